@@ -1,0 +1,76 @@
+/* What the commands share. Data goes to standard output, and all else to standard error. */
+#ifndef STRUCTDB_CLI_CLI_H
+#define STRUCTDB_CLI_CLI_H
+
+#include "scan/scan.h"
+
+enum { STRUCTDB_EXIT_OK = 0, STRUCTDB_EXIT_FOUND = 1, STRUCTDB_EXIT_FAILED = 2 };
+
+typedef struct structdb_command structdb_command;
+
+/* One run of one command. It owns whatever the option parser stores. */
+typedef struct structdb_call {
+  const structdb_command *command;
+  char **words;    /* before "--", after the command's name */
+  char **rest;     /* after "--"; NULL if there is none */
+  char **operands; /* once parsed; never NULL */
+  unsigned operand_count;
+  GPtrArray *texts, *lists;
+  GError *error;
+} structdb_call;
+
+struct structdb_command {
+  const char *name;
+  const char *operands;
+  const char *summary;
+  const char *example;
+  int (*run)(structdb_call *call); /* returns the exit status; main prints call->error */
+};
+
+extern const structdb_command structdb_command_scan, structdb_command_scan_build, structdb_command_merge, structdb_command_lint, structdb_command_diff, structdb_command_verify, structdb_command_decode, structdb_command_fingerprint, structdb_command_show, structdb_command_report, structdb_command_graph, structdb_command_callgraph, structdb_command_doctor, structdb_command_plugin_path;
+
+/* Option tables. Every value is taken as a file name, so that no locale can refuse its bytes. */
+#define STRUCTDB_TEXT(name, letter, target, value, help)                                           \
+  { name, letter, 0, G_OPTION_ARG_FILENAME, target, help, value }
+#define STRUCTDB_LIST(name, target, value, help)                                                   \
+  { name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, value }
+#define STRUCTDB_FLAG(name, target, help)                                                          \
+  { name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL }
+
+/* Parses `entries` and, if `scan` is given, the options of every command that reads source. */
+bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, structdb_scan_options *scan,
+                        unsigned least_operands, unsigned most_operands);
+
+/* Sets a usage error, and returns the exit status for it. */
+int structdb_cli_misuse(structdb_call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* The index of `value` among `choices`, which end with NULL; 0 if it is NULL; else -1. */
+int structdb_cli_choice(structdb_call *call, const char *option, const char *value,
+                        const char *const *choices);
+
+/* Leaves `number` alone if `value` is NULL. */
+bool structdb_cli_number(structdb_call *call, const char *option, const char *value, uint64_t *number);
+
+/* Fails if `output` is the same file as `input`, which writing would destroy. */
+bool structdb_cli_protect(structdb_call *call, const char *output, const char *input);
+
+/* Reads a database, and warns if it is partial. */
+structdb_db *structdb_cli_open(structdb_call *call, const char *path);
+
+/* Writes a database with signals held back, so that Ctrl-C leaves no stray file. */
+bool structdb_cli_write(structdb_call *call, const structdb_db *db, const char *path);
+
+/* Runs a scan, and prints its notes and the units that failed. */
+bool structdb_cli_scan(structdb_call *call, structdb_scan *scan, structdb_scan_options *options);
+
+/* Runs a scan, prints its warnings and writes its database. Returns the exit status. */
+int structdb_cli_scan_to_file(structdb_call *call, structdb_scan *scan, structdb_scan_options *options,
+                              const char *output, bool keep_going);
+
+/* In compiler format. Paths are shown from the current folder if `root` is given. */
+void structdb_cli_print_findings(const GPtrArray *findings, const char *root, FILE *stream);
+
+/* "3 records, 1 enum, 2 typedefs". The caller frees it. */
+char *structdb_cli_census(const structdb_db *db);
+
+#endif

@@ -1,0 +1,129 @@
+/* Command lines. */
+#include "base/files.h"
+#include "base/text.h"
+#include "cli/cli.h"
+
+#include <string.h>
+
+int structdb_cli_misuse(structdb_call *call, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *message = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  structdb_error_set(&call->error, "%s; see 'structdb %s --help'", message, call->command->name);
+  return STRUCTDB_EXIT_FAILED;
+}
+
+static void adopt_values(structdb_call *call, const GOptionEntry *entry) {
+  for (; entry->long_name; entry++) {
+    if (entry->arg == G_OPTION_ARG_FILENAME)
+      g_ptr_array_add(call->texts, *(char **)entry->arg_data);
+    else if (entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
+      g_ptr_array_add(call->lists, *(char ***)entry->arg_data);
+  }
+}
+
+/* GLib wants a space in -j4, and two dashes in a long option; users of make and of clang-mapper
+ * write neither. */
+static char **normalise(const structdb_call *call, const GOptionEntry *entries) {
+  GPtrArray *words = g_ptr_array_new();
+  g_ptr_array_add(words, g_strdup("structdb"));
+  for (char **word = call->words; *word; word++) {
+    bool is_long = false;
+    for (const GOptionEntry *entry = entries; **word == '-' && entry->long_name; entry++)
+      is_long |= !strcmp(*word + 1, entry->long_name);
+    if (g_str_has_prefix(*word, "-j") && g_ascii_isdigit((*word)[2]))
+      g_ptr_array_add(words, g_strconcat("--jobs=", *word + 2, NULL));
+    else
+      g_ptr_array_add(words, g_strconcat(is_long ? "-" : "", *word, NULL));
+  }
+  g_ptr_array_add(words, NULL);
+  return (char **)g_ptr_array_free(words, FALSE);
+}
+
+static bool parse(structdb_call *call, const GOptionEntry *entries, const GOptionEntry *shared) {
+  const structdb_command *command = call->command;
+  g_autofree char *name = g_strconcat("structdb ", command->name, NULL);
+  g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
+  g_set_prgname(name);
+  g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
+  g_option_context_set_summary(context, command->summary);
+  g_option_context_set_description(context, example);
+  g_option_context_add_main_entries(context, entries, NULL);
+  g_option_context_add_main_entries(context, shared, NULL);
+  char **words = normalise(call, entries);
+  g_autoptr(GError) error = NULL;
+  bool ok = g_option_context_parse_strv(context, &words, &error);
+  g_ptr_array_add(call->lists, words);
+  adopt_values(call, entries);
+  adopt_values(call, shared);
+  call->operands = words + 1;
+  call->operand_count = g_strv_length(call->operands);
+  if (!ok)
+    structdb_cli_misuse(call, "%s", error->message);
+  return ok;
+}
+
+static bool parse_with_inputs(structdb_call *call, const GOptionEntry *entries,
+                              structdb_scan_options *scan) {
+  structdb_inputs *inputs = &scan->inputs;
+  bool finds_units = call->command != &structdb_command_scan_build;
+  bool has_root = call->command != &structdb_command_callgraph;
+  const GOptionEntry shared[] = {
+      STRUCTDB_TEXT("commands", 'p', &inputs->commands, "PATH", "compile_commands.json, or the folder that holds it"),
+      STRUCTDB_FLAG("no-cache", &scan->no_cache, "Analyse every unit, and store nothing"),
+      STRUCTDB_TEXT("cache-dir", 0, &scan->cache_folder, "DIR", "Where results are kept (default: ~/.cache/structdb)"),
+      STRUCTDB_TEXT("cc", 0, &inputs->compiler, "COMPILER", "The compiler that builds the firmware"),
+      STRUCTDB_LIST("include", &inputs->includes, "PATTERN", "Read only units under this path or glob; repeatable"),
+      STRUCTDB_LIST("exclude", &inputs->excludes, "PATTERN", "Leave out units under this path or glob; repeatable"),
+      {"jobs", 'j', 0, G_OPTION_ARG_INT, &scan->jobs, "Units at a time (default: one for each core)", "N"},
+      {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &scan->limit_seconds, "Time limit for each unit (default: 300)", "SECONDS"},
+      STRUCTDB_TEXT(has_root ? "root" : NULL, 0, &inputs->root, "DIR", "The folder that stored paths are relative to"),
+      STRUCTDB_FLAG("pedantic", &scan->pedantic, "Also warn about anonymous records that are members"),
+      {0}};
+  if (!parse(call, entries, shared + (finds_units ? 0 : 3)))
+    return false;
+  inputs->paths = call->operands;
+  inputs->flags = finds_units ? call->rest : NULL;
+  if (scan->jobs < 0 || !(scan->limit_seconds >= 0))
+    structdb_cli_misuse(call, "-j and --timeout cannot be negative");
+  else if (finds_units && !inputs->commands && !call->operand_count)
+    structdb_cli_misuse(call, "give source files or folders, or -p with a compile_commands.json");
+  return !call->error;
+}
+
+bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, structdb_scan_options *scan,
+                        unsigned least_operands, unsigned most_operands) {
+  if (scan ? !parse_with_inputs(call, entries, scan) : !parse(call, entries, (const GOptionEntry[]){{0}}))
+    return false;
+  if (call->rest && !scan)
+    structdb_cli_misuse(call, "this command takes nothing after '--'");
+  else if (call->operand_count < least_operands)
+    structdb_cli_misuse(call, "expected %s", call->command->operands);
+  else if (call->operand_count > most_operands)
+    structdb_cli_misuse(call, "did not expect '%s'", call->operands[most_operands]);
+  return !call->error;
+}
+
+int structdb_cli_choice(structdb_call *call, const char *option, const char *value,
+                        const char *const *choices) {
+  for (int i = 0; choices[i]; i++)
+    if (!value || !strcmp(value, choices[i]))
+      return i;
+  g_autofree char *list = g_strjoinv(", ", (char **)choices);
+  structdb_cli_misuse(call, "%s cannot be '%s'; it takes %s", option, value, list);
+  return -1;
+}
+
+bool structdb_cli_number(structdb_call *call, const char *option, const char *value, uint64_t *number) {
+  if (!value || (*value != '-' && structdb_text_number(value, number)))
+    return true;
+  structdb_cli_misuse(call, "%s takes a number that is not negative, not '%s'", option, value);
+  return false;
+}
+
+bool structdb_cli_protect(structdb_call *call, const char *output, const char *input) {
+  if (!structdb_files_are_one(output, input))
+    return true;
+  return structdb_fail(&call->error, "%s is an input; writing to it would destroy it", output);
+}

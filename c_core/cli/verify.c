@@ -1,0 +1,66 @@
+#include "verify/verify.h"
+
+#include "base/output.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "cli/cli.h"
+
+#include <string.h>
+
+static int emit(structdb_call *call, const structdb_db *db, char **files, const char *output) {
+  unsigned covered = 0;
+  unsigned left_out = 0;
+  g_autofree char *text = structdb_verify_assertions(db, files, &covered, &left_out);
+  if (!covered)
+    structdb_error_set(&call->error, "there is nothing to assert; name a source file with --file");
+  else if (structdb_cli_protect(call, output, call->operands[0]) &&
+           structdb_output_write(output, text, strlen(text), &call->error))
+    fprintf(stderr, "structdb: assertions for %u type%s; %u left out, being nameless, local, "
+                    "conflicting or in another file (see --file)\n",
+            covered, structdb_text_plural(covered), left_out);
+  return STRUCTDB_EXIT_OK;
+}
+
+static int compare(structdb_call *call, const structdb_db *db, bool list_unchecked) {
+  g_autoptr(GPtrArray) differences = structdb_words_new();
+  g_autoptr(GPtrArray) unchecked = g_ptr_array_new();
+  structdb_verdict verdict = {differences, unchecked, 0, 0};
+  if (!structdb_verify(db, call->operands + 1, &verdict, &call->error))
+    return STRUCTDB_EXIT_FAILED;
+  for (size_t i = 0; i < differences->len; i++)
+    puts(differences->pdata[i]);
+  for (size_t i = 0; list_unchecked && i < unchecked->len; i++)
+    printf("%s: not checked\n", (char *)unchecked->pdata[i]);
+  unsigned checked = verdict.matching + verdict.differing;
+  printf("%u type%s checked: %u match, %u differ; %u could not be checked\n", checked,
+         structdb_text_plural(checked), verdict.matching, verdict.differing, unchecked->len);
+  if (!checked)
+    structdb_error_set(&call->error, "the DWARF has none of the database's types, so there was nothing "
+                                     "to compare; -fno-eliminate-unused-debug-types keeps them all");
+  return differences->len ? STRUCTDB_EXIT_FOUND : STRUCTDB_EXIT_OK;
+}
+
+static int run(structdb_call *call) {
+  gboolean assertions = FALSE;
+  gboolean list_unchecked = FALSE;
+  char **files = NULL;
+  char *output = NULL;
+  const GOptionEntry entries[] = {
+      STRUCTDB_FLAG("list-unchecked", &list_unchecked, "Name the types that the DWARF lacks"),
+      STRUCTDB_FLAG("emit-asserts", &assertions, "Write static assertions for the real compiler instead"),
+      STRUCTDB_LIST("file", &files, "PATTERN", "Assert only the types that these files define"),
+      STRUCTDB_TEXT("output", 'o', &output, "FILE", "Where the assertions go (default: standard output)"),
+      {0}};
+  if (!structdb_cli_parse(call, entries, NULL, 1, G_MAXUINT))
+    return STRUCTDB_EXIT_FAILED;
+  if (assertions ? call->operand_count > 1 : call->operand_count < 2 || files || output)
+    return structdb_cli_misuse(call, "give either an ELF file, or --emit-asserts and its options");
+  g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);
+  if (!db)
+    return STRUCTDB_EXIT_FAILED;
+  return assertions ? emit(call, db, files, output) : compare(call, db, list_unchecked);
+}
+
+const structdb_command structdb_command_verify = {
+    "verify", "DB [ELF...]", "Compare a database with the real build's DWARF",
+    "structdb verify firmware.xml firmware.elf\n  structdb verify firmware.xml --emit-asserts -o check.c", run};

@@ -1,0 +1,52 @@
+/* GCC's bit-fields. Each rule that differs from Clang's is named as in docs/compilers.md. */
+#include "layout/rules.h"
+
+/* Rule "zero-width-pack": -fpack-struct=N limits it; #pragma pack and `packed` do not. */
+static uint64_t zero_width_alignment(const structdb_abi *abi, const structdb_slot *slot) {
+  uint64_t align_bits =
+      abi->bitfield_type_matters ? slot->type.align_bits : abi->zero_width_align_bits;
+  return structdb_limit(MAX(align_bits, slot->requested_align_bits), abi->default_pack_bits);
+}
+
+/* Rule "whole-integer": a bit-field that is exactly an integer, on that integer's boundary, is
+ * placed as that integer. Returns the integer's alignment, or 0. */
+static uint64_t whole_integer_alignment(const structdb_abi *abi, const structdb_slot *slot,
+                                        bool packed, uint64_t from_bits) {
+  for (int i = STRUCTDB_SCALAR_CHAR; i <= STRUCTDB_SCALAR_INT128; i++) {
+    structdb_extent integer = abi->scalars[i];
+    if (integer.size_bits != slot->width_bits)
+      continue;
+    if ((packed && integer.align_bits > 8) || from_bits % integer.align_bits)
+      return 0;
+    return integer.align_bits;
+  }
+  return 0;
+}
+
+/* Counts in units of the type's alignment, which an aligned typedef can make larger than it. */
+static bool spans_too_many_units(const structdb_slot *slot, uint64_t offset_bits) {
+  uint64_t unit_bits = slot->type.align_bits;
+  uint64_t units = (offset_bits % unit_bits + slot->width_bits + unit_bits - 1) / unit_bits;
+  return units > slot->type.size_bits / unit_bits;
+}
+
+uint64_t structdb_gcc_place_bitfield(const structdb_abi *abi, const structdb_layout *layout,
+                                     structdb_slot *slot, bool packed, uint64_t from_bits) {
+  bool counts = slot->named || abi->unnamed_bitfields_align || !abi->bitfield_type_matters;
+  if (!slot->width_bits) {
+    uint64_t align_bits = zero_width_alignment(abi, slot);
+    slot->offset_bits = structdb_round_up(from_bits, align_bits);
+    return counts ? align_bits : 0;
+  }
+  uint64_t whole_bits = whole_integer_alignment(abi, slot, packed, from_bits);
+  /* Rule "aligned-bitfield-pack": a request above the limit is lowered to it, not dropped. */
+  uint64_t own_bits = structdb_limit(MAX(whole_bits, slot->requested_align_bits), layout->pack_bits);
+  slot->offset_bits = structdb_round_up(from_bits, own_bits);
+  /* Rule "straddle": on AVR the type's boundaries do not exist. */
+  if (!abi->bitfield_type_matters)
+    return own_bits;
+  if (!whole_bits && !packed && !layout->pack_bits && spans_too_many_units(slot, slot->offset_bits))
+    slot->offset_bits = structdb_round_up(slot->offset_bits, slot->type.align_bits);
+  uint64_t limit_bits = layout->pack_bits ? layout->pack_bits : packed ? 8 : 0;
+  return counts ? MAX(own_bits, structdb_limit(slot->type.align_bits, limit_bits)) : 0;
+}

@@ -1,0 +1,56 @@
+// Finds what the analyzer's callbacks miss: template instantiations, precompiled headers, files
+// that it skips, and system types that only a variable uses.
+#include "Forwarder.h"
+
+#include "clang/AST/DeclTemplate.h"
+
+using namespace clang;
+
+namespace structdb {
+
+// C++ locals are left out, because they would bring in much of the standard library.
+void Forwarder::sweepVariable(const VarDecl *Variable) {
+  QualType Type = Variable->getType();
+  const TagDecl *Tag = Type->getBaseElementTypeUnsafe()->getAsTagDecl();
+  if (!Tag || Tag->isImplicit() || Tag->getLocation().isInvalid() ||
+      (Ctx.getLangOpts().CPlusPlus && !Variable->hasGlobalStorage()) || !isOwn(Variable) ||
+      !Tag->getDefinition())
+    return;
+  forward(Tag);
+  if (const auto *Typedef = Type->getAs<TypedefType>())
+    forward(Typedef->getDecl());
+}
+
+void Forwarder::sweep(const DeclContext *Context) {
+  for (const Decl *Child : Context->decls()) {
+    if (const auto *Variable = dyn_cast<VarDecl>(Child)) {
+      sweepVariable(Variable);
+      continue;
+    }
+    if (isa<FieldDecl, EnumConstantDecl>(Child) ||
+        (!isa<NamespaceDecl, LinkageSpecDecl>(Child) && !isOwn(Child)))
+      continue;
+    if (const auto *Classes = dyn_cast<ClassTemplateDecl>(Child); Classes && Classes->isCanonicalDecl())
+      for (const ClassTemplateSpecializationDecl *Instance : Classes->specializations()) {
+        forward(Instance);
+        sweep(Instance);
+      }
+    if (const auto *Functions = dyn_cast<FunctionTemplateDecl>(Child);
+        Functions && Functions->isCanonicalDecl())
+      for (const FunctionDecl *Instance : Functions->specializations())
+        sweep(Instance);
+    if (isDefinition(Child))
+      forward(cast<NamedDecl>(Child));
+    if (const auto *Inner = dyn_cast<DeclContext>(Child); Inner && !Inner->isDependentContext())
+      sweep(Inner);
+  }
+}
+
+bool Forwarder::isDefinition(const Decl *Declaration) {
+  if (Declaration->isImplicit())
+    return false;
+  const auto *Tag = dyn_cast<TagDecl>(Declaration);
+  return Tag ? Tag->isCompleteDefinition() : isa<TypedefNameDecl>(Declaration);
+}
+
+} // namespace structdb
