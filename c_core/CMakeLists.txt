@@ -19,7 +19,8 @@ add_library(structdb_static STATIC $<TARGET_OBJECTS:structdb_objects>)
 add_library(structdb_shared SHARED $<TARGET_OBJECTS:structdb_objects>)
 foreach(library structdb_static structdb_shared)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME structdb)
-  target_link_libraries(${library} PRIVATE ${library_LINK_LIBRARIES})
+  target_link_libraries(${library} PRIVATE ${library_LIBRARIES})
+  target_link_directories(${library} PRIVATE ${library_LIBRARY_DIRS})
   target_include_directories(${library} INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
@@ -35,7 +36,11 @@ target_include_directories(structdb_source INTERFACE .)
 
 configure_file(config.h.in config.h)
 sources_in(sources scan verify stream diff lint views)
-add_library(structdb_tools STATIC ${sources} base/files.c)
+add_custom_command(OUTPUT page.h
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/views/page -DOUTPUT=page.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+  DEPENDS views/page/page.html views/page/page.css views/page/page.js VERBATIM)
+add_library(structdb_tools STATIC ${sources} base/files.c page.h)
 target_include_directories(structdb_tools PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(structdb_tools PUBLIC structdb_source PkgConfig::dwarf)
 
@@ -43,3 +48,12 @@ sources_in(sources cli)
 add_executable(structdb ${sources})
 target_link_libraries(structdb PRIVATE structdb_tools)
 target_link_options(structdb PRIVATE LINKER:--as-needed)
+
+if(STRUCTDB_CHECKERS)
+  # It is loaded into every process of a user's build, which a sanitizer's runtime would not survive.
+  add_library(structdb_recorder MODULE build_record/recorder.c)
+  set_target_properties(structdb_recorder PROPERTIES
+    OUTPUT_NAME recorder PREFIX "" COMPILE_OPTIONS "-Wall;-Wextra" LINK_OPTIONS ""
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${STRUCTDB_PRIVATE_DIR})
+  install(TARGETS structdb_recorder DESTINATION ${STRUCTDB_PRIVATE_DIR})
+endif()

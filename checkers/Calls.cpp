@@ -21,8 +21,9 @@ public:
   static bool shouldWalkTypesOfTypeLocs() { return false; }
 
   bool TraverseDecl(Decl *Declaration) {
-    return !Declaration || (!isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(Declaration) &&
-                            !isOwn(Declaration)) ||
+    return !Declaration ||
+           (!isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(Declaration) &&
+            !isOwn(Declaration)) ||
            RecursiveASTVisitor::TraverseDecl(Declaration);
   }
 
@@ -110,9 +111,10 @@ void CallCollector::call(const NamedDecl *Callee) {
     Callee = Function->getDefinition();
   const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
   // A lambda's body counts as part of the function that holds it.
-  bool Generated = Function && ((Method && (Method->isImplicit() || Method->getParent()->isLambda())) ||
-                                (Function->isImplicit() && (Function->getBuiltinID() ||
-                                                            Function->isOverloadedOperator())));
+  bool Generated =
+      Function &&
+      ((Method && (Method->isImplicit() || Method->getParent()->isLambda())) ||
+       (Function->isImplicit() && (Function->getBuiltinID() || Function->isOverloadedOperator())));
   if (isOwn(Callee) && !Generated)
     structdb_calls_add(Caller, identity(Callee).c_str(), label(Callee).c_str());
 }
@@ -148,7 +150,8 @@ void CallCollector::noteCall(const Stmt *Statement) {
 }
 
 void CallCollector::noteUse(QualType Type, bool Written) {
-  const RecordDecl *Record = Type.isNull() ? nullptr : Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  const RecordDecl *Record =
+      Type.isNull() ? nullptr : Type->getBaseElementTypeUnsafe()->getAsRecordDecl();
   if (!Record)
     return;
   const TagName &Name = Names.tag(Record);
@@ -167,7 +170,8 @@ void CallCollector::walk(const Stmt *Statement, bool Written) {
   const auto *Binary = dyn_cast<BinaryOperator>(Statement);
   const auto *Unary = dyn_cast<UnaryOperator>(Statement);
   const auto *Cast = dyn_cast<CastExpr>(Statement);
-  if (const auto *Member = dyn_cast<MemberExpr>(Statement); Member && isa<FieldDecl>(Member->getMemberDecl())) {
+  if (const auto *Member = dyn_cast<MemberExpr>(Statement);
+      Member && isa<FieldDecl>(Member->getMemberDecl())) {
     QualType Base = Member->getBase()->getType();
     noteUse(Member->isArrow() ? Base->getPointeeType() : Base, Written);
   } else if (const auto *List = dyn_cast<InitListExpr>(Statement)) {

@@ -20,7 +20,7 @@ static auto reportingTo(BugReporter &Reporter, const StructDBChecker *Checker, c
 void StructDBChecker::checkASTDecl(const TranslationUnitDecl *Unit, AnalysisManager & /*Manager*/,
                                    BugReporter &Reporter) const {
   if (Session *Current = Session::current())
-    Current->sweep(reportingTo(Reporter, this, Unit));
+    Current->sweep(/*Everything=*/false, reportingTo(Reporter, this, Unit));
 }
 
 void StructDBChecker::checkASTDecl(const NamedDecl *Type, AnalysisManager & /*Manager*/,
@@ -30,7 +30,8 @@ void StructDBChecker::checkASTDecl(const NamedDecl *Type, AnalysisManager & /*Ma
 }
 
 void CallGraphChecker::checkASTDecl(const TranslationUnitDecl * /*Unit*/,
-                                    AnalysisManager & /*Manager*/, BugReporter & /*Reporter*/) const {
+                                    AnalysisManager & /*Manager*/,
+                                    BugReporter & /*Reporter*/) const {
   if (Session *Current = Session::current())
     Current->recordCalls();
 }

@@ -9,10 +9,10 @@ namespace structdb {
 namespace ento = clang::ento;
 
 // embedded.StructDB. Subscribing to declarations alone keeps the path-sensitive engine off.
-class StructDBChecker : public ento::Checker<ento::check::ASTDecl<clang::TranslationUnitDecl>,
-                                             ento::check::ASTDecl<clang::RecordDecl>,
-                                             ento::check::ASTDecl<clang::EnumDecl>,
-                                             ento::check::ASTDecl<clang::TypedefNameDecl>> {
+class StructDBChecker
+    : public ento::Checker<
+          ento::check::ASTDecl<clang::TranslationUnitDecl>, ento::check::ASTDecl<clang::RecordDecl>,
+          ento::check::ASTDecl<clang::EnumDecl>, ento::check::ASTDecl<clang::TypedefNameDecl>> {
 public:
   void checkASTDecl(const clang::TranslationUnitDecl *Unit, ento::AnalysisManager &Manager,
                     ento::BugReporter &Reporter) const;
@@ -24,7 +24,7 @@ public:
 class CallGraphChecker : public ento::Checker<ento::check::ASTDecl<clang::TranslationUnitDecl>> {
 public:
   void checkASTDecl(const clang::TranslationUnitDecl *Unit, ento::AnalysisManager &Manager,
-ento::BugReporter &Reporter) const;
+                    ento::BugReporter &Reporter) const;
 };
 
 } // namespace structdb

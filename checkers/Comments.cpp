@@ -114,19 +114,18 @@ structdb_reading CommentReader::readAround(SourceLocation Begin, SourceLocation 
   unsigned Length = Lexer::MeasureTokenLength(End, SM, Ctx.getLangOpts());
   structdb_comments_after(&Found, Source, SM.getCharacterData(End) + Length);
 
-  structdb_names Lookup = {
-      this,
-      [](void *Self, const char *Name, uint64_t *Value) {
-        return static_cast<CommentReader *>(Self)->constant(Name, *Value, 0);
-      },
-      [](void *Context, const char *Name) -> structdb_type * {
-        auto *Self = static_cast<CommentReader *>(Context);
-        const NamedDecl *Asking = Self->Current;
-        const EnumDecl *Enum = enumOf(Self->find(Name, /*Constant=*/false));
-        structdb_type *Type = Enum ? Self->ForwardEnum(Enum) : nullptr;
-        Self->Current = Asking;
-        return Type;
-      }};
+  structdb_names Lookup = {this,
+                           [](void *Self, const char *Name, uint64_t *Value) {
+                             return static_cast<CommentReader *>(Self)->constant(Name, *Value, 0);
+                           },
+                           [](void *Context, const char *Name) -> structdb_type * {
+                             auto *Self = static_cast<CommentReader *>(Context);
+                             const NamedDecl *Asking = Self->Current;
+                             const EnumDecl *Enum = enumOf(Self->find(Name, /*Constant=*/false));
+                             structdb_type *Type = Enum ? Self->ForwardEnum(Enum) : nullptr;
+                             Self->Current = Asking;
+                             return Type;
+                           }};
   structdb_reading Reading = structdb_hints_read(Text->str, Place, &Lookup, &Arena);
   if (Found.hint_at)
     Reading.hints.origin = SM.getComposedLoc(File, Found.hint_at - Source.begin).getRawEncoding();
@@ -162,7 +161,8 @@ structdb_reading CommentReader::read(const NamedDecl *Declaration) {
   if (Parent && SM.getExpansionLoc(Parent->getBeginLoc()) == SM.getExpansionLoc(Begin))
     return {};
   if (const auto *Tag = dyn_cast<TagDecl>(Declaration)) {
-    unsigned Place = (Tag->isEnum() ? 0 : STRUCTDB_PLACE_RECORD) | (Parent ? STRUCTDB_PLACE_SHARED : 0);
+    unsigned Place =
+        (Tag->isEnum() ? 0 : STRUCTDB_PLACE_RECORD) | (Parent ? STRUCTDB_PLACE_SHARED : 0);
     return readAround(Tag->getOuterLocStart(), Tag->getBraceRange().getBegin(), End, Place);
   }
   if (const auto *Field = dyn_cast<FieldDecl>(Declaration)) {

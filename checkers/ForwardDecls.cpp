@@ -157,6 +157,7 @@ structdb_type *Forwarder::addEnum(const EnumDecl *Enum) {
   Type.size_bytes = Extent.size_bits / 8;
   Type.align_bytes = Extent.align_bits / 8;
   Type.is_signed = structdb_encoding_is_signed(encoding(Enum->getIntegerType(), Extent.size_bits));
+  Type.packed = Enum->isFixed() || Enum->hasAttr<PackedAttr>() || Enum->hasAttr<ModeAttr>();
   std::vector<structdb_item> Items;
   for (const EnumConstantDecl *Item : Enum->enumerators()) {
     llvm::APSInt Value = Item->getInitVal().extOrTrunc(64);
@@ -189,7 +190,8 @@ structdb_type *Forwarder::addTypedef(const TypedefNameDecl *Typedef) {
   if (hasMark(Typedef, "24-bit"))
     Type.use->size_bits = 24;
   if (!Type.use->base)
-    Type.use->base = Type.use->ref_key ? Type.use->ref_key : text(Names.spell(Target.getCanonicalType()));
+    Type.use->base =
+        Type.use->ref_key ? Type.use->ref_key : text(Names.spell(Target.getCanonicalType()));
   return finish(Typedef, Type);
 }
 
@@ -202,7 +204,8 @@ static const NamedDecl *definitionOf(const NamedDecl *Declaration) {
   const auto *Enum = dyn_cast<EnumDecl>(Tag);
   // `enum class state : uint8_t;` has a layout though it has no body.
   Tag = Tag->getDefinition() ? Tag->getDefinition() : Enum && Enum->isFixed() ? Enum : nullptr;
-  return Tag && !Tag->isDependentType() && (!Enum || !Enum->getIntegerType().isNull() || Tag != Enum)
+  return Tag && !Tag->isDependentType() &&
+                 (!Enum || !Enum->getIntegerType().isNull() || Tag != Enum)
              ? Tag
              : nullptr;
 }
@@ -247,7 +250,8 @@ void Forwarder::reportIgnored(SourceLocation Loc, const TagDecl *Near, const cha
   Subject.key = Record ? Record->key : "attribute";
   Subject.hints = &Hints;
   Subject.origin = SM.getExpansionLoc(Loc).getRawEncoding();
-  structdb_findings_add(findings(), STRUCTDB_RULE_IGNORED_PACKING, &Subject, nullptr, "%s", Message);
+  structdb_findings_add(findings(), STRUCTDB_RULE_IGNORED_PACKING, &Subject, nullptr, "%s",
+                        Message);
 }
 
 } // namespace structdb

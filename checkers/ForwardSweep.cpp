@@ -21,7 +21,7 @@ void Forwarder::sweepVariable(const VarDecl *Variable) {
     forward(Typedef->getDecl());
 }
 
-void Forwarder::sweep(const DeclContext *Context) {
+void Forwarder::sweep(const DeclContext *Context, bool Everything) {
   for (const Decl *Child : Context->decls()) {
     if (const auto *Variable = dyn_cast<VarDecl>(Child)) {
       sweepVariable(Variable);
@@ -30,19 +30,20 @@ void Forwarder::sweep(const DeclContext *Context) {
     if (isa<FieldDecl, EnumConstantDecl>(Child) ||
         (!isa<NamespaceDecl, LinkageSpecDecl>(Child) && !isOwn(Child)))
       continue;
-    if (const auto *Classes = dyn_cast<ClassTemplateDecl>(Child); Classes && Classes->isCanonicalDecl())
+    if (const auto *Classes = dyn_cast<ClassTemplateDecl>(Child);
+        Classes && Classes->isCanonicalDecl())
       for (const ClassTemplateSpecializationDecl *Instance : Classes->specializations()) {
         forward(Instance);
-        sweep(Instance);
+        sweep(Instance, /*Everything=*/true);
       }
     if (const auto *Functions = dyn_cast<FunctionTemplateDecl>(Child);
         Functions && Functions->isCanonicalDecl())
       for (const FunctionDecl *Instance : Functions->specializations())
-        sweep(Instance);
-    if (isDefinition(Child))
+        sweep(Instance, /*Everything=*/true);
+    if ((Everything || Child->isFromASTFile()) && isDefinition(Child))
       forward(cast<NamedDecl>(Child));
     if (const auto *Inner = dyn_cast<DeclContext>(Child); Inner && !Inner->isDependentContext())
-      sweep(Inner);
+      sweep(Inner, Everything);
   }
 }
 

@@ -12,7 +12,8 @@ static structdb_encoding floatEncoding(const BuiltinType *Type, uint64_t SizeBit
   switch (Type->getKind()) {
   case BuiltinType::BFloat16: return STRUCTDB_ENCODING_BFLOAT;
   case BuiltinType::Ibm128: return STRUCTDB_ENCODING_OPAQUE;
-  case BuiltinType::Half: return Abi.arm_half ? STRUCTDB_ENCODING_ARM_HALF : STRUCTDB_ENCODING_FLOAT;
+  case BuiltinType::Half:
+    return Abi.arm_half ? STRUCTDB_ENCODING_ARM_HALF : STRUCTDB_ENCODING_FLOAT;
   case BuiltinType::LongDouble:
     if (Abi.long_double_digits == 64)
       return Abi.big_endian ? STRUCTDB_ENCODING_OPAQUE : STRUCTDB_ENCODING_X87;
@@ -40,7 +41,9 @@ structdb_encoding Forwarder::encoding(QualType Type, uint64_t SizeBits) const {
 }
 
 void Forwarder::describeTag(structdb_use &Use, const TagDecl *Tag, bool Held) {
-  Use.kind = Tag->isEnum() ? STRUCTDB_USE_ENUM : Tag->isUnion() ? STRUCTDB_USE_UNION : STRUCTDB_USE_STRUCT;
+  Use.kind = Tag->isEnum()    ? STRUCTDB_USE_ENUM
+             : Tag->isUnion() ? STRUCTDB_USE_UNION
+                              : STRUCTDB_USE_STRUCT;
   Use.ref_key = text(Names.tag(Tag).Key);
   Use.by_name = !Held;
   if (!Held) {
@@ -110,12 +113,14 @@ structdb_use *Forwarder::use(QualType Type, bool Held) {
   QualType Value = Type->isAtomicType() ? Type->castAs<AtomicType>()->getValueType() : Type;
   describe(Use, Value, Held);
   if (Typedef || Use.kind == STRUCTDB_USE_BUILTIN)
-    Use.base = Use.ref_key ? Use.ref_key : text(Names.spell(Value.getCanonicalType().getUnqualifiedType()));
+    Use.base = Use.ref_key ? Use.ref_key
+                           : text(Names.spell(Value.getCanonicalType().getUnqualifiedType()));
   return Uses[Held][Type] = store(&Use);
 }
 
 static bool saysSigned(const TypeSourceInfo *Written) {
-  for (TypeLoc Part = Written ? Written->getTypeLoc() : TypeLoc(); Part; Part = Part.getNextTypeLoc()) {
+  for (TypeLoc Part = Written ? Written->getTypeLoc() : TypeLoc(); Part;
+       Part = Part.getNextTypeLoc()) {
     if (const auto *Typedef = dyn_cast<TypedefType>(Part.getTypePtr()))
       return saysSigned(Typedef->getDecl()->getTypeSourceInfo());
     if (auto Builtin = Part.getAs<BuiltinTypeLoc>())

@@ -21,8 +21,9 @@ public:
   // layout: incomplete, dependent, invalid or of variable size.
   structdb_type *forward(const clang::NamedDecl *Declaration);
 
-  // Adds each type that the project's own files define or hold in a variable.
-  void sweep(const clang::DeclContext *Context);
+  // Adds each type that the project's own files define or hold in a variable. Without `Everything`,
+  // it leaves those for which the analyzer makes a callback.
+  void sweep(const clang::DeclContext *Context, bool Everything);
 
   // Reports an attribute or pragma that has no effect, against the record that it was meant for.
   void reportIgnored(clang::SourceLocation Loc, const clang::TagDecl *Near, const char *Message);
@@ -52,7 +53,9 @@ private:
   void describeTag(structdb_use &Use, const clang::TagDecl *Tag, bool Held);
   structdb_encoding encoding(clang::QualType Type, uint64_t SizeBits) const;
   structdb_use *bitFieldUse(const clang::FieldDecl *Field);
-  const char *text(const std::string &Text) { return structdb_arena_text(&Db->arena, Text.c_str()); }
+  const char *text(const std::string &Text) {
+    return structdb_arena_text(&Db->arena, Text.c_str());
+  }
   template <typename T> T *store(const T *From, size_t Count = 1) {
     return static_cast<T *>(structdb_arena_copy(&Db->arena, From, Count, sizeof(T)));
   }

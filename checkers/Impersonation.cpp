@@ -26,7 +26,8 @@ json_t *probe(CompilerInstance &CI, const std::string &Command, GError **Error) 
     return nullptr;
   structdb_invocation *Invocation = structdb_invocation_parse(Words, ".", Error);
   g_strfreev(Words);
-  std::string Name = std::string(Language.ObjC ? "objective-" : "") + (Language.CPlusPlus ? "c++" : "c");
+  std::string Name =
+      std::string(Language.ObjC ? "objective-" : "") + (Language.CPlusPlus ? "c++" : "c");
   json_t *Profile = Invocation ? structdb_profile_probe(Invocation, Name.c_str(), Error) : nullptr;
   structdb_invocation_free(Invocation);
   return Profile;
@@ -48,8 +49,9 @@ static bool checkTarget(CompilerInstance &CI, const json_t *Profile, const struc
   if (adopt(structdb_triple_architecture(Wanted.c_str())) !=
           adopt(structdb_triple_architecture(Actual.c_str())) ||
       Target.isBigEndian() != Abi.big_endian)
-    return structdb_fail(Error, "the compiler builds for %s, but Clang is analysing for %s; add --target=%s",
-                         Wanted.c_str(), Actual.c_str(), Wanted.c_str());
+    return structdb_fail(
+        Error, "the compiler builds for %s, but Clang is analysing for %s; add --target=%s",
+        Wanted.c_str(), Actual.c_str(), Wanted.c_str());
   const ASTContext &Ctx = CI.getASTContext();
   for (auto [Scalar, Type] : {std::pair{STRUCTDB_SCALAR_INT, Ctx.IntTy},
                               {STRUCTDB_SCALAR_LONG, Ctx.LongTy},

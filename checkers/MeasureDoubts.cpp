@@ -59,8 +59,8 @@ static bool isPODOnlyForGcc(const CXXRecordDecl *Class) {
     return false;
   bool Defaulted = false;
   for (const CXXMethodDecl *Method : Class->methods()) {
-    if (Method->isImplicit() || !(isa<CXXConstructorDecl, CXXDestructorDecl>(Method) ||
-                                  Method->isCopyAssignmentOperator()))
+    if (Method->isImplicit() ||
+        !(isa<CXXConstructorDecl, CXXDestructorDecl>(Method) || Method->isCopyAssignmentOperator()))
       continue;
     if (Method->isUserProvided())
       return false;
@@ -90,12 +90,32 @@ const char *Measurer::doubtAboutPOD(const RecordDecl *Record) {
   return nullptr;
 }
 
+static bool holdsAtomic(const RecordDecl *Record) {
+  return Record && llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
+           const Type *Element = Field->getType()->getBaseElementTypeUnsafe();
+           return Element->isAtomicType() || holdsAtomic(Element->getAsRecordDecl());
+         });
+}
+
+// On i386, GCC lowers a small record's alignment to 4 if it keeps the record in one machine mode.
+const char *Measurer::doubtAboutMode(const FieldDecl *Field) {
+  const RecordDecl *Held = Field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  uint64_t LoweredBits = Abi.scalars[STRUCTDB_SCALAR_LONG_LONG].align_bits;
+  if (!Abi.gcc || !Held || LoweredBits >= structdb_layout_atomic(&Abi, {64, 8}).align_bits)
+    return nullptr;
+  structdb_extent Extent = layout(Held).Extent;
+  return Extent.align_bits > LoweredBits && Extent.size_bits <= 128 && holdsAtomic(Held)
+             ? "on this target GCC's alignment of a small record with an _Atomic member varies"
+             : nullptr;
+}
+
 const char *Measurer::findDoubt(const Decl *Declaration) {
   const char *Why = nullptr;
   auto Consider = [&](auto Part) { Why = Why ? Why : doubt(Part); };
   for (const auto *Aligned : Declaration->specific_attrs<AlignedAttr>()) {
     const Expr *Value = Aligned->isAlignmentExpr() ? Aligned->getAlignmentExpr() : nullptr;
-    const auto *Trait = Value ? dyn_cast<UnaryExprOrTypeTraitExpr>(Value->IgnoreParenCasts()) : nullptr;
+    const auto *Trait =
+        Value ? dyn_cast<UnaryExprOrTypeTraitExpr>(Value->IgnoreParenCasts()) : nullptr;
     if (!Trait || Trait->getKind() == UETT_SizeOf || !Trait->isArgumentType())
       Consider(Value);
   }
@@ -106,6 +126,7 @@ const char *Measurer::findDoubt(const Decl *Declaration) {
       return "a typedef gives a record a second byte order, which the database cannot hold";
     Consider(Typedef->getTypeSourceInfo());
   } else if (const auto *Field = dyn_cast<FieldDecl>(Declaration)) {
+    Why = Why ? Why : doubtAboutMode(Field);
     Consider(Field->getTypeSourceInfo());
     Consider(Field->getBitWidth());
   } else if (const auto *Variable = dyn_cast<VarDecl>(Declaration)) {

@@ -4,6 +4,7 @@
 
 #include "clang/AST/ExternalASTSource.h"
 #include "clang/AST/RecordLayout.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
@@ -42,6 +43,8 @@ Measurer::Measurer(ASTContext &Ctx, Preprocessor &PP, const structdb_abi *Profil
   if (Profile) {
     Abi = *Profile;
     Ctx.setExternalSource(llvm::makeIntrusiveRefCnt<LayoutSource>(*this));
+    // Clang takes any external source for a precompiled header, and expects its built-ins there.
+    PP.getBuiltinInfo().initializeBuiltins(PP.getIdentifierTable(), PP.getLangOpts());
   } else {
     Abi.default_pack_bits = uint64_t{Ctx.getLangOpts().PackStruct} * 8;
     Abi.big_endian = Target.isBigEndian();
@@ -76,8 +79,9 @@ bool Measurer::isModelled(const RecordDecl *Record) const {
 }
 
 bool Measurer::isPacked(const RecordDecl *Record) const {
-  return llvm::any_of(Record->specific_attrs<PackedAttr>(),
-                      [&](const PackedAttr *Packed) { return !isGccC() || !Packed->isInherited(); });
+  return llvm::any_of(Record->specific_attrs<PackedAttr>(), [&](const PackedAttr *Packed) {
+    return !isGccC() || !Packed->isInherited();
+  });
 }
 
 uint64_t Measurer::packLimit(const RecordDecl *Record) const {

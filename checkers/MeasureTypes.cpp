@@ -75,6 +75,21 @@ structdb_extent Measurer::measureTypedef(const TypedefNameDecl *Typedef) {
   return Extent;
 }
 
+// Rule "qualified-element": in C, GCC builds an array from the element's unqualified type, and so
+// loses the alignment that _Atomic or a qualified typedef gave it.
+structdb_extent Measurer::measureElement(QualType Element) {
+  structdb_extent Extent = measure(Element);
+  if (!isGccC())
+    return Extent;
+  if (const auto *Atomic = Element->getAs<AtomicType>()) {
+    if (!Atomic->getValueType()->isBuiltinType())
+      Extent.align_bits = measure(Atomic->getValueType()).align_bits;
+  } else if (QualType(Element.getTypePtr(), 0).getCVRQualifiers()) {
+    Extent.align_bits = measure(Element.getCanonicalType()).align_bits;
+  }
+  return Extent;
+}
+
 static bool pointsIntoMemx(const Type *Pointer) {
   LangAS Space = Pointer->getPointeeType().getAddressSpace();
   return isTargetAddressSpace(Space) && toTargetAddressSpace(Space) == 7;
@@ -94,7 +109,7 @@ structdb_extent Measurer::measure(QualType Qualified) {
   if (const auto *Builtin = dyn_cast<BuiltinType>(T))
     return measureBuiltin(Builtin);
   if (const auto *Array = dyn_cast<ArrayType>(T)) {
-    structdb_extent Extent = measure(Array->getElementType());
+    structdb_extent Extent = measureElement(Array->getElementType());
     const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
     Extent.size_bits *= Fixed ? Fixed->getSize().getZExtValue() : 0;
     return Extent;
@@ -102,7 +117,8 @@ structdb_extent Measurer::measure(QualType Qualified) {
   if (const RecordDecl *Record = T->getAsRecordDecl())
     return layout(Record).Extent;
   if (const auto *Enum = dyn_cast_or_null<EnumDecl>(T->getAsTagDecl())) {
-    structdb_extent Extent = measure(Enum->getIntegerType().isNull() ? Ctx.IntTy : Enum->getIntegerType());
+    structdb_extent Extent =
+        measure(Enum->getIntegerType().isNull() ? Ctx.IntTy : Enum->getIntegerType());
     // Rule "aligned-enum": in C, GCC ignores the attribute.
     if (uint64_t Requested = isGccC() ? 0 : requestedAlignment(Enum))
       Extent.align_bits = Requested;

@@ -41,6 +41,7 @@ public:
 
 private:
   structdb_extent measureBuiltin(const clang::BuiltinType *Type);
+  structdb_extent measureElement(clang::QualType Element);
   structdb_extent measureTypedef(const clang::TypedefNameDecl *Typedef);
   uint64_t requestedAlignment(const clang::Decl *Declaration);
   uint64_t attributeAlignment(const clang::AlignedAttr *Attribute);
@@ -54,6 +55,7 @@ private:
   const char *findDoubt(const clang::Decl *Declaration);
   const char *doubt(const clang::Stmt *Expression);
   const char *doubt(const clang::TypeSourceInfo *Written);
+  const char *doubtAboutMode(const clang::FieldDecl *Field);
   const char *doubtAboutPOD(const clang::RecordDecl *Record);
 
   clang::ASTContext &Ctx;

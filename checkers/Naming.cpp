@@ -161,11 +161,10 @@ std::string Naming::nameFile(FileID File, bool IsSystem) const {
     for (auto It = Headers.system_dir_begin(); It != Headers.system_dir_end(); ++It)
       if (isInside(Written, It->getName()))
         Longest = std::max(Longest, It->getName().size());
-    return "<" + (Longest ? Written.substr(Longest + 1) : llvm::sys::path::filename(Path).str()) + ">";
+    return "<" + (Longest ? Written.substr(Longest + 1) : llvm::sys::path::filename(Path).str()) +
+           ">";
   }
-  // A file that shares no folder with the project, such as an SDK in /opt, does not move with it.
-  bool Related = Root == "/" || isInside(Path, Root.substr(0, Root.find('/', 1)));
-  return Related ? adopt(structdb_path_relative(Path.c_str(), Root.c_str())) : Path;
+  return adopt(structdb_path_stored(Path.c_str(), Root.c_str()));
 }
 
 const std::string &Naming::file(SourceLocation Loc) {

@@ -40,7 +40,8 @@ void Survey::visit(DeclContext *Context) {
   for (Decl *Child : Context->decls()) {
     if (auto *Template = dyn_cast<TemplateDecl>(Child); Template && Template->getTemplatedDecl())
       Child = Template->getTemplatedDecl();
-    if (isa<TypeDecl, FieldDecl, EnumConstantDecl, StaticAssertDecl>(Child) && !Child->isImplicit()) {
+    if (isa<TypeDecl, FieldDecl, EnumConstantDecl, StaticAssertDecl>(Child) &&
+        !Child->isImplicit()) {
       HasInvalidType |= Child->isInvalidDecl();
       Types.push_back(Child->getSourceRange());
     }
@@ -65,8 +66,8 @@ static bool skippedAType(const ASTContext &Ctx, const Survey &Found, SourceRange
   CharSourceRange Expanded = SM.getExpansionRange(Range);
   auto [File, Offset] = SM.getDecomposedLoc(Expanded.getBegin());
   StringRef Buffer = SM.getBufferData(File);
-  Lexer Raw(SM.getLocForStartOfFile(File), Ctx.getLangOpts(), Buffer.begin(), Buffer.begin() + Offset,
-            Buffer.end());
+  Lexer Raw(SM.getLocForStartOfFile(File), Ctx.getLangOpts(), Buffer.begin(),
+            Buffer.begin() + Offset, Buffer.end());
   Token Next{};
   int SinceKeyword = 3;
   while (!Raw.LexFromRawLexer(Next) && Next.getLocation() < Expanded.getEnd()) {
@@ -113,7 +114,8 @@ bool recover(ASTContext &Ctx, ArrayRef<StoredDiagnostic> Errors) {
       return false;
     if (isAboutCodeGeneration(Error.getID()))
       continue;
-    auto Code = llvm::find_if(Found.Code, [&](auto &Part) { return contains(SM, Part.first, Loc); });
+    auto Code =
+        llvm::find_if(Found.Code, [&](auto &Part) { return contains(SM, Part.first, Loc); });
     // An unclosed brace makes a body swallow the rest of the file.
     if (Code == Found.Code.end() || Error.getID() == diag::err_expected ||
         skippedAType(Ctx, Found, Code->first))

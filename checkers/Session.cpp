@@ -50,7 +50,8 @@ Session *Session::current() {
   return Current;
 }
 
-void Session::report(DiagnosticsEngine::Level Level, SourceLocation Loc, const std::string &Message) {
+void Session::report(DiagnosticsEngine::Level Level, SourceLocation Loc,
+                     const std::string &Message) {
   DiagnosticsEngine &Diags = CI.getDiagnostics();
   Diags.Report(Loc, Diags.getCustomDiagID(Level, "%0")) << Message;
 }
@@ -90,8 +91,9 @@ bool Session::open(GError **Error) {
   Preprocessor &PP = CI.getPreprocessor();
   ASTContext &Ctx = CI.getASTContext();
   hideAnalyzerMacro(PP);
-  std::string Root = adopt(Chosen.Root.empty() ? structdb_path_project_root(".")
-                                               : structdb_path_resolve(Chosen.Root.c_str(), nullptr));
+  std::string Root =
+      adopt(Chosen.Root.empty() ? structdb_path_project_root(".")
+                                : structdb_path_resolve(Chosen.Root.c_str(), nullptr));
   Sizes = std::make_unique<Measurer>(Ctx, PP, Profile ? &Abi : nullptr);
   Names = std::make_unique<Naming>(Ctx, PP.getHeaderSearchInfo(), Root);
   Types = std::make_unique<Forwarder>(Ctx, PP, *Sizes, *Names, Chosen.Pedantic);
@@ -119,7 +121,11 @@ void Session::endParse() {
     SourceLocation Loc = SM.getExpansionLoc(Error.getLocation());
     std::string Message = "passed over an error that touches no type: " + Error.getMessage().str();
     std::string Place = Names->file(Loc) + ":" + std::to_string(SM.getExpansionLineNumber(Loc));
-    structdb_manifest_add_recovered(Manifest.get(), (Place + ": note: " + Message).c_str());
+    std::string Note =
+        SM.isInSystemHeader(Loc)
+            ? "structdb: note: passed over errors that touch no type in " + Names->file(Loc)
+            : Place + ": note: " + Message;
+    structdb_manifest_add_recovered(Manifest.get(), Note.c_str());
     report(DiagnosticsEngine::Remark, Loc, "StructDB " + Message);
   }
   Parsed = !CI.getDiagnostics().hasErrorOccurred();
@@ -165,10 +171,8 @@ const TagDecl *Session::definitionNear(SourceLocation Loc) const {
   return nullptr;
 }
 
-void Session::sweep(Reporter Report) {
-  if (std::exchange(Swept, true))
-    return;
-  Types->sweep(CI.getASTContext().getTranslationUnitDecl());
+void Session::sweep(bool Everything, Reporter Report) {
+  Types->sweep(CI.getASTContext().getTranslationUnitDecl(), Everything);
   for (const auto &[Loc, Message] : Filter->IgnoredAttributes)
     Types->reportIgnored(Loc, definitionNear(Loc), Message.c_str());
   if (Sizes->pragmas())
@@ -188,8 +192,8 @@ bool Session::writeManifest(GError **Error) {
   compat::forEachFile(CI.getSourceManager(), [&](StringRef Path, StringRef Text) {
     structdb_manifest_add_file(Manifest.get(), Path.str().c_str(), Text.data(), Text.size());
   });
-  return (!Chosen.Types ||
-          structdb_manifest_add_chunks(Manifest.get(), &Types->db(), Chosen.Chunks.c_str(), Error)) &&
+  return (!Chosen.Types || structdb_manifest_add_chunks(Manifest.get(), &Types->db(),
+                                                        Chosen.Chunks.c_str(), Error)) &&
          structdb_json_store(Manifest.get(), Chosen.Manifest.c_str(), Error);
 }
 
@@ -212,7 +216,7 @@ void Session::finish() {
     return;
   // The analyzer has done these already, unless it is not running or has skipped the file.
   if (Self->Chosen.Types)
-    Self->sweep([&](const structdb_finding &Finding, SourceLocation Loc) {
+    Self->sweep(/*Everything=*/true, [&](const structdb_finding &Finding, SourceLocation Loc) {
       Self->report(DiagnosticsEngine::Warning, Loc, findingText(Finding));
     });
   if (Self->Chosen.Calls)

@@ -1,8 +1,8 @@
 // The state of one compilation, shared by the checkers and the front-end actions.
 //
-// The analyzer gives a checker no access to the preprocessor before parsing, and its own end-of-unit
-// callback would switch the path-sensitive engine on. So two hidden front-end actions bracket it:
-// one starts the session before the parse, and one finishes it after the analysis.
+// The analyzer gives a checker no access to the preprocessor before parsing, and its own
+// end-of-unit callback would switch the path-sensitive engine on. So two hidden front-end actions
+// bracket it: one starts the session before the parse, and one finishes it after the analysis.
 #ifndef STRUCTDB_CHECKERS_SESSION_H
 #define STRUCTDB_CHECKERS_SESSION_H
 
@@ -36,7 +36,7 @@ public:
 
   // Each of these passes the findings that it brings to `Report`.
   void forward(const clang::NamedDecl *Declaration, Reporter Report);
-  void sweep(Reporter Report);
+  void sweep(bool Everything, Reporter Report);
 
   void recordCalls();
 
@@ -56,7 +56,6 @@ private:
   Options Chosen;
   unsigned Disabled = 0;
   bool Parsed = false;
-  bool Swept = false;
   bool RecordedCalls = false;
   Owned<json_t> Profile, Manifest;
   std::unique_ptr<Measurer> Sizes;

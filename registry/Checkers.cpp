@@ -10,7 +10,9 @@ STRUCTDB_EXPORT const char clang_analyzerAPIVersionString[] = CLANG_ANALYZER_API
 STRUCTDB_EXPORT void clang_registerCheckers(clang::ento::CheckerRegistry &Registry) {
   const char *Types = "embedded.StructDB";
   Registry.addChecker<structdb::StructDBChecker>(
-      Types, "Write the layout of every type to an XML database, and warn about records that cannot be diagnosed",
+      Types,
+      "Write the layout of every type to an XML database, and warn about records that cannot be "
+      "diagnosed",
       "");
   Registry.addCheckerOption("string", Types, "Output", "",
                             "The database to write, in place of NAME.structdb.xml", "released");
@@ -22,8 +24,8 @@ STRUCTDB_EXPORT void clang_registerCheckers(clang::ento::CheckerRegistry &Regist
                             "released");
   Registry.addCheckerOption("string", Types, "Root", "",
                             "The folder that stored paths are relative to", "released");
-  Registry.addCheckerOption("string", Types, "Disable", "",
-                            "Rules to switch off, joined by colons", "released");
+  Registry.addCheckerOption("string", Types, "Disable", "", "Rules to switch off, joined by colons",
+                            "released");
   Registry.addCheckerOption("bool", Types, "Pedantic", "false",
                             "Also warn about anonymous records that are members", "released");
 

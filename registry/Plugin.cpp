@@ -102,7 +102,8 @@ class StartAction : public PluginASTAction {
     return parse(CI, Words, Chosen);
   }
   ActionType getActionType() override { return AddBeforeMainAction; }
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI, StringRef /*File*/) override {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef /*File*/) override {
     if (CI.getFrontendOpts().ProgramAction == frontend::RunAnalysis)
       readCheckerOptions(compat::analyzerOptions(CI), Chosen);
     if (Chosen.Types || Chosen.Calls)
@@ -113,11 +114,13 @@ class StartAction : public PluginASTAction {
 };
 
 class FinishAction : public PluginASTAction {
-  bool ParseArgs(const CompilerInstance & /*CI*/, const std::vector<std::string> & /*Words*/) override {
+  bool ParseArgs(const CompilerInstance & /*CI*/,
+                 const std::vector<std::string> & /*Words*/) override {
     return true;
   }
   ActionType getActionType() override { return AddAfterMainAction; }
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance & /*CI*/, StringRef /*File*/) override {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance & /*CI*/,
+                                                 StringRef /*File*/) override {
     return std::make_unique<Finisher>();
   }
 };
@@ -127,7 +130,8 @@ class StructDBAction : public PluginASTAction {
     Chosen.Types = !llvm::is_contained(Words, "help") || Words.size() > 1;
     return parse(CI, Words, Chosen);
   }
-  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI, StringRef /*File*/) override {
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &CI,
+                                                 StringRef /*File*/) override {
     if (Chosen.Types)
       Session::start(CI, Chosen);
     return std::make_unique<ASTConsumer>();

@@ -31,7 +31,8 @@ const char *structdb_db_fingerprint(const structdb_db *db) {
   return db->fingerprint;
 }
 
-structdb_error *structdb_db_find(const structdb_db *db, const char *name, const structdb_type **type) {
+structdb_error *structdb_db_find(const structdb_db *db, const char *name,
+                                 const structdb_type **type) {
   GError *error = NULL;
   const structdb_type *found = structdb_db_lookup(db, name, &error);
   if (found)

@@ -30,8 +30,12 @@ static bool find(const structdb_decoder *decoder, structdb_bytes record, const c
   g_autoptr(GArray) steps = structdb_path_parse(decoder, text, error);
   if (!steps)
     return false;
-  return structdb_locate(&(structdb_path){text, (structdb_step *)steps->data, steps->len}, record, value) ||
-         structdb_fail(error, "this record has no '%s': its array is shorter, or its union holds another member", text);
+  return structdb_locate(&(structdb_path){text, (structdb_step *)steps->data, steps->len}, record,
+                         value) ||
+         structdb_fail(
+             error,
+             "this record has no '%s': its array is shorter, or its union holds another member",
+             text);
 }
 
 structdb_error *structdb_decoder_visit(const structdb_decoder *decoder, const void *bytes,
@@ -49,14 +53,16 @@ static bool find_number(const structdb_decoder *decoder, structdb_bytes record, 
   return find(decoder, record, path, value, error) &&
          (value->kind <= last_kind ||
           structdb_fail(error, "'%s' is not %s", path ? path : decoder->type->id,
-                        last_kind == STRUCTDB_VALUE_WIDE ? "a number" : "an integer of up to 64 bits"));
+                        last_kind == STRUCTDB_VALUE_WIDE ? "a number"
+                                                         : "an integer of up to 64 bits"));
 }
 
 structdb_error *structdb_decoder_read_integer(const structdb_decoder *decoder, const void *bytes,
                                               size_t size_bytes, const char *path, int64_t *value) {
   GError *error = NULL;
   structdb_value found;
-  if (find_number(decoder, (structdb_bytes){bytes, size_bytes}, path, STRUCTDB_VALUE_POINTER, &found, &error))
+  if (find_number(decoder, (structdb_bytes){bytes, size_bytes}, path, STRUCTDB_VALUE_POINTER,
+                  &found, &error))
     *value = structdb_value_integer(&found);
   return (structdb_error *)error;
 }
@@ -65,7 +71,8 @@ structdb_error *structdb_decoder_read_double(const structdb_decoder *decoder, co
                                              size_t size_bytes, const char *path, double *value) {
   GError *error = NULL;
   structdb_value found;
-  if (find_number(decoder, (structdb_bytes){bytes, size_bytes}, path, STRUCTDB_VALUE_WIDE, &found, &error))
+  if (find_number(decoder, (structdb_bytes){bytes, size_bytes}, path, STRUCTDB_VALUE_WIDE, &found,
+                  &error))
     *value = structdb_value_double(&found);
   return (structdb_error *)error;
 }

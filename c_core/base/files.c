@@ -22,7 +22,8 @@ bool structdb_files_find(const char *path, bool (*wanted)(const char *name), GPt
     if (!top && entry->fts_name[0] == '.')
       fts_set(walk, entry, FTS_SKIP);
     else if (kind == FTS_NS || kind == FTS_DNR || kind == FTS_ERR)
-      ok = structdb_fail(error, "cannot read %s: %s", entry->fts_path, g_strerror(entry->fts_errno));
+      ok =
+          structdb_fail(error, "cannot read %s: %s", entry->fts_path, g_strerror(entry->fts_errno));
     else if (kind != FTS_D && kind != FTS_DP && kind != FTS_DC && (top || wanted(entry->fts_name)))
       g_ptr_array_add(paths, g_strdup(entry->fts_path));
   }

@@ -1,5 +1,7 @@
 #include "base/path.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,7 +56,8 @@ bool structdb_path_matches(const char *path, char *const *patterns, const char *
     g_autofree char *here = structdb_path_resolve(*patterns, NULL);
     g_autofree char *relative = structdb_path_relative(path, root);
     g_autofree char *subject = g_strconcat("/", relative, "/", NULL);
-    g_autofree char *parts = g_strconcat("*/", *patterns, g_str_has_suffix(*patterns, "/") ? "*" : "/*", NULL);
+    g_autofree char *parts =
+        g_strconcat("*/", *patterns, g_str_has_suffix(*patterns, "/") ? "*" : "/*", NULL);
     if (structdb_path_is_within(path, here) || g_pattern_match_simple(parts, subject) ||
         (g_path_is_absolute(*patterns) && g_pattern_match_simple(*patterns, path)))
       return true;
@@ -69,4 +72,10 @@ char *structdb_path_shown(const char *path, const char *root) {
   g_autofree char *here = structdb_path_resolve(".", NULL);
   g_autofree char *relative = structdb_path_relative(whole, here);
   return g_strdup(strlen(relative) < strlen(whole) ? relative : whole);
+}
+
+char *structdb_path_stored(const char *path, const char *root) {
+  g_autofree char *top = g_strndup(root, 1 + strcspn(root + 1, "/"));
+  g_autofree char *relative = structdb_path_relative(path, root);
+  return structdb_text_clean(structdb_path_is_within(path, top) ? relative : path, -1);
 }

@@ -12,6 +12,10 @@ char *structdb_path_resolve(const char *path, const char *folder);
 /* `path` as seen from `folder`. Both are resolved paths. */
 char *structdb_path_relative(const char *path, const char *folder);
 
+/* A resolved path as a database stores it: clean text, relative to `root`. A file that shares no
+ * folder with the root, such as an SDK in /opt, does not move with it, and so stays absolute. */
+char *structdb_path_stored(const char *path, const char *root);
+
 /* A stored path, relative to `root`, as a user in the current folder would type it. */
 char *structdb_path_shown(const char *path, const char *root);
 

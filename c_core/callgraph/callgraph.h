@@ -10,7 +10,8 @@
 G_BEGIN_DECLS
 
 /* Appends a function and lends it to the three calls that follow. */
-json_t *structdb_calls_define(json_t *functions, const char *id, const char *name, const char *file);
+json_t *structdb_calls_define(json_t *functions, const char *id, const char *name,
+                              const char *file);
 void structdb_calls_add(json_t *function, const char *callee_id, const char *callee_name);
 void structdb_calls_add_indirect(json_t *function);
 void structdb_calls_add_use(json_t *function, const char *type_key, bool written);

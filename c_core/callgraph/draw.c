@@ -30,7 +30,8 @@ static void find_cycles(structdb_function *function, GPtrArray *stack, unsigned 
 
 static bool is_start(structdb_function *function, const structdb_callgraph_view *view) {
   for (size_t i = 0; view->types && i < view->types->len; i++)
-    function->access |= GPOINTER_TO_UINT(g_hash_table_lookup(function->uses, view->types->pdata[i]));
+    function->access |=
+        GPOINTER_TO_UINT(g_hash_table_lookup(function->uses, view->types->pdata[i]));
   if (view->types)
     return function->access;
   if (view->root)
@@ -119,7 +120,8 @@ static void write_edges(GString *dot, const structdb_function *function, bool wi
   /* A node for each caller, since one shared node would pull the whole picture together. */
   g_autofree char *unknown = g_strconcat("unresolved in ", function->id, NULL);
   structdb_dot_quote(g_string_append(dot, "  "), unknown);
-  g_string_append(dot, " [label=\"unresolved: call through a pointer\", style=dashed, fontsize=9];\n");
+  g_string_append(dot,
+                  " [label=\"unresolved: call through a pointer\", style=dashed, fontsize=9];\n");
   structdb_dot_quote(g_string_append(dot, "  "), function->id);
   structdb_dot_quote(g_string_append(dot, " -> "), unknown);
   g_string_append(dot, " [style=dashed];\n");
@@ -158,7 +160,8 @@ bool structdb_callgraph_write_unit(const json_t *functions, const char *source, 
                                    GError **error) {
   g_autoptr(structdb_callgraph) graph = structdb_callgraph_create();
   structdb_callgraph_add(graph, functions);
-  g_autofree char *dot = structdb_callgraph_dot(graph, &(structdb_callgraph_view){.depth = -1}, error);
+  g_autofree char *dot =
+      structdb_callgraph_dot(graph, &(structdb_callgraph_view){.depth = -1}, error);
   g_autofree char *stem = structdb_path_stem(source);
   g_autofree char *path = *output ? g_strdup(output) : g_strconcat(stem, ".callgraph.dot", NULL);
   return structdb_dot_write(dot, path, "dot", error);

@@ -27,7 +27,11 @@ struct structdb_command {
   int (*run)(structdb_call *call); /* returns the exit status; main prints call->error */
 };
 
-extern const structdb_command structdb_command_scan, structdb_command_scan_build, structdb_command_merge, structdb_command_lint, structdb_command_diff, structdb_command_verify, structdb_command_decode, structdb_command_fingerprint, structdb_command_show, structdb_command_report, structdb_command_graph, structdb_command_callgraph, structdb_command_doctor, structdb_command_plugin_path;
+extern const structdb_command structdb_command_scan, structdb_command_scan_build,
+    structdb_command_merge, structdb_command_lint, structdb_command_diff, structdb_command_verify,
+    structdb_command_decode, structdb_command_fingerprint, structdb_command_show,
+    structdb_command_report, structdb_command_graph, structdb_command_callgraph,
+    structdb_command_doctor, structdb_command_plugin_path;
 
 /* Option tables. Every value is taken as a file name, so that no locale can refuse its bytes. */
 #define STRUCTDB_TEXT(name, letter, target, value, help)                                           \
@@ -38,8 +42,9 @@ extern const structdb_command structdb_command_scan, structdb_command_scan_build
   { name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL }
 
 /* Parses `entries` and, if `scan` is given, the options of every command that reads source. */
-bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, structdb_scan_options *scan,
-                        unsigned least_operands, unsigned most_operands);
+bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries,
+                        structdb_scan_options *scan, unsigned least_operands,
+                        unsigned most_operands);
 
 /* Sets a usage error, and returns the exit status for it. */
 int structdb_cli_misuse(structdb_call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -49,10 +54,15 @@ int structdb_cli_choice(structdb_call *call, const char *option, const char *val
                         const char *const *choices);
 
 /* Leaves `number` alone if `value` is NULL. */
-bool structdb_cli_number(structdb_call *call, const char *option, const char *value, uint64_t *number);
+bool structdb_cli_number(structdb_call *call, const char *option, const char *value,
+                         uint64_t *number);
 
 /* Fails if `output` is the same file as `input`, which writing would destroy. */
 bool structdb_cli_protect(structdb_call *call, const char *output, const char *input);
+
+/* The same for all that a scan read. */
+bool structdb_cli_protect_sources(structdb_call *call, const structdb_scan *scan,
+                                  const char *output);
 
 /* Reads a database, and warns if it is partial. */
 structdb_db *structdb_cli_open(structdb_call *call, const char *path);
@@ -64,8 +74,8 @@ bool structdb_cli_write(structdb_call *call, const structdb_db *db, const char *
 bool structdb_cli_scan(structdb_call *call, structdb_scan *scan, structdb_scan_options *options);
 
 /* Runs a scan, prints its warnings and writes its database. Returns the exit status. */
-int structdb_cli_scan_to_file(structdb_call *call, structdb_scan *scan, structdb_scan_options *options,
-                              const char *output, bool keep_going);
+int structdb_cli_scan_to_file(structdb_call *call, structdb_scan *scan,
+                              structdb_scan_options *options, const char *output, bool keep_going);
 
 /* In compiler format. Paths are shown from the current folder if `root` is given. */
 void structdb_cli_print_findings(const GPtrArray *findings, const char *root, FILE *stream);

@@ -66,7 +66,8 @@ char *structdb_cli_census(const structdb_db *db) {
   for (size_t i = 0; i < db->types->len; i++)
     counts[structdb_db_type(db, i)->kind] += !structdb_db_type(db, i)->incomplete;
   unsigned records = counts[STRUCTDB_STRUCT] + counts[STRUCTDB_UNION];
-  return g_strdup_printf("%u record%s, %u enum%s, %u typedef%s", records, structdb_text_plural(records),
-                         counts[STRUCTDB_ENUM], structdb_text_plural(counts[STRUCTDB_ENUM]),
-                         counts[STRUCTDB_TYPEDEF], structdb_text_plural(counts[STRUCTDB_TYPEDEF]));
+  return g_strdup_printf("%u record%s, %u enum%s, %u typedef%s", records,
+                         structdb_text_plural(records), counts[STRUCTDB_ENUM],
+                         structdb_text_plural(counts[STRUCTDB_ENUM]), counts[STRUCTDB_TYPEDEF],
+                         structdb_text_plural(counts[STRUCTDB_TYPEDEF]));
 }

@@ -18,13 +18,17 @@ static int plugin_path(structdb_call *call) {
 
 const structdb_command structdb_command_plugin_path = {
     "plugin-path", NULL, "Print where the Clang plugin is",
-    "clang --analyze -fplugin=\"$(structdb plugin-path)\" -Xclang -analyzer-checker=embedded.StructDB motor.c",
+    "clang --analyze -fplugin=\"$(structdb plugin-path)\" -Xclang "
+    "-analyzer-checker=embedded.StructDB motor.c",
     plugin_path};
 
 /* Prints one line, takes `found`, and clears the error. */
 static bool verdict(const char *what, char *found, GError **error, bool required) {
-  printf("%-8s %s: %s\n", found ? "ok" : required ? "PROBLEM" : "absent", what,
-         found ? found : (*error)->message);
+  printf("%-8s %s: %s\n",
+         found      ? "ok"
+         : required ? "PROBLEM"
+                    : "absent",
+         what, found ? found : (*error)->message);
   bool ok = found || !required;
   g_free(found);
   g_clear_error(error);
@@ -38,10 +42,12 @@ static char *try_scan(char *compiler, char **flags, GError **error) {
     return NULL;
   g_autofree char *source = g_build_filename(folder, "trial.c", NULL);
   structdb_scan_options options = {
-      .inputs = {.paths = (char *[]){source, NULL}, .compiler = compiler, .flags = flags}, .no_cache = TRUE};
+      .inputs = {.paths = (char *[]){source, NULL}, .compiler = compiler, .flags = flags},
+      .no_cache = TRUE};
   g_auto(structdb_scan) scan = {0};
-  bool ok = g_file_set_contents(source, "#include <stddef.h>\nenum trial { TRIAL };\n", -1, error) &&
-            structdb_scan_run(&scan, &options, error);
+  bool ok =
+      g_file_set_contents(source, "#include <stddef.h>\nenum trial { TRIAL };\n", -1, error) &&
+      structdb_scan_run(&scan, &options, error);
   structdb_folder_prune(folder, 0);
   if (ok && scan.failures->len)
     ok = structdb_fail(error, "%s", strstr(scan.failures->pdata[0], "trial.c"));
@@ -49,7 +55,8 @@ static char *try_scan(char *compiler, char **flags, GError **error) {
   if (!trial)
     return NULL;
   const structdb_target *target = &scan.db->target;
-  return g_strdup_printf("%s, %s's ABI, %s-endian, %" PRIu64 "-bit pointers, %" PRIu64 "-byte enums",
+  return g_strdup_printf("%s, %s's ABI, %s-endian, %" PRIu64 "-bit pointers, %" PRIu64
+                         "-byte enums",
                          target->triple, target->compiler, target->big_endian ? "big" : "little",
                          target->pointer_bits, trial->size_bytes);
 }
@@ -57,7 +64,9 @@ static char *try_scan(char *compiler, char **flags, GError **error) {
 static int doctor(structdb_call *call) {
   char *compiler = NULL;
   const GOptionEntry entries[] = {
-      STRUCTDB_TEXT("cc", 0, &compiler, "COMPILER", "Also check this compiler, with the flags after --"), {0}};
+      STRUCTDB_TEXT("cc", 0, &compiler, "COMPILER",
+                    "Also check this compiler, with the flags after --"),
+      {0}};
   char **flags = g_steal_pointer(&call->rest);
   if (!structdb_cli_parse(call, entries, NULL, 0, 0))
     return STRUCTDB_EXIT_FAILED;

@@ -23,13 +23,16 @@ static int run(structdb_call *call) {
   char *output = NULL;
   const GOptionEntry entries[] = {
       STRUCTDB_FLAG("header", &header, "Write a C header that firmware can send it from"),
-      STRUCTDB_TEXT("output", 'o', &output, "FILE", "Where to write (default: standard output)"), {0}};
-  if (!structdb_cli_parse(call, entries, NULL, 1, 1) || !structdb_cli_protect(call, output, call->operands[0]))
+      STRUCTDB_TEXT("output", 'o', &output, "FILE", "Where to write (default: standard output)"),
+      {0}};
+  if (!structdb_cli_parse(call, entries, NULL, 1, 1) ||
+      !structdb_cli_protect(call, output, call->operands[0]))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);
   if (!db)
     return STRUCTDB_EXIT_FAILED;
-  g_autofree char *text = header ? header_text(db->fingerprint) : g_strconcat(db->fingerprint, "\n", NULL);
+  g_autofree char *text =
+      header ? header_text(db->fingerprint) : g_strconcat(db->fingerprint, "\n", NULL);
   structdb_output_write(output, text, strlen(text), &call->error);
   return STRUCTDB_EXIT_OK;
 }

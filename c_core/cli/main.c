@@ -5,7 +5,12 @@
 #include <errno.h>
 #include <string.h>
 
-static const structdb_command *const commands[] = {&structdb_command_scan, &structdb_command_merge, &structdb_command_verify, &structdb_command_doctor, &structdb_command_decode, &structdb_command_fingerprint, &structdb_command_plugin_path};
+static const structdb_command *const commands[] = {
+    &structdb_command_scan,   &structdb_command_scan_build,  &structdb_command_merge,
+    &structdb_command_lint,   &structdb_command_diff,        &structdb_command_verify,
+    &structdb_command_decode, &structdb_command_fingerprint, &structdb_command_show,
+    &structdb_command_report, &structdb_command_graph,       &structdb_command_callgraph,
+    &structdb_command_doctor, &structdb_command_plugin_path};
 
 static void print_usage(FILE *stream) {
   fputs("Usage: structdb COMMAND [OPTION...]\n\n"
@@ -14,11 +19,12 @@ static void print_usage(FILE *stream) {
         stream);
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
     fprintf(stream, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
-  fputs("\nExample:\n  structdb scan -p build -o firmware.xml\n"
-        "  structdb decode firmware.xml motor_status capture.bin\n\n"
-        "'structdb COMMAND --help' lists a command's options. Exit status: 0 all is well, 1 a check\n"
-        "found something, 2 the job could not be done in full.\n",
-        stream);
+  fputs(
+      "\nExample:\n  structdb scan -p build -o firmware.xml\n"
+      "  structdb decode firmware.xml motor_status capture.bin\n\n"
+      "'structdb COMMAND --help' lists a command's options. Exit status: 0 all is well, 1 a check\n"
+      "found something, 2 the job could not be done in full.\n",
+      stream);
 }
 
 static int run(const structdb_command *command, char **words) {
@@ -59,7 +65,8 @@ static int dispatch(char **words) {
   for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
     if (!strcmp(name, commands[i]->name))
       return run(commands[i], help ? (char *[]){"--help", NULL} : words + 1);
-  fprintf(stderr, "structdb: error: there is no command '%s'; 'structdb --help' lists them\n", name);
+  fprintf(stderr, "structdb: error: there is no command '%s'; 'structdb --help' lists them\n",
+          name);
   return STRUCTDB_EXIT_FAILED;
 }
 

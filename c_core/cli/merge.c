@@ -23,9 +23,9 @@ static bool find_inputs(structdb_call *call, const char *output, GPtrArray *path
 
 static int run(structdb_call *call) {
   char *output = NULL;
-  const GOptionEntry entries[] = {
-      STRUCTDB_TEXT("output", 'o', &output, "DB", "The database to write (default: standard output)"),
-      {0}};
+  const GOptionEntry entries[] = {STRUCTDB_TEXT("output", 'o', &output, "DB",
+                                                "The database to write (default: standard output)"),
+                                  {0}};
   g_autoptr(GPtrArray) paths = structdb_words_new();
   if (!structdb_cli_parse(call, entries, NULL, 1, G_MAXUINT) || !find_inputs(call, output, paths))
     return STRUCTDB_EXIT_FAILED;
@@ -53,5 +53,6 @@ static int run(structdb_call *call) {
   return STRUCTDB_EXIT_OK;
 }
 
-const structdb_command structdb_command_merge = {"merge", "FILE_OR_DIR...", "Join databases into one",
-                                                 "structdb merge units/ bootloader.xml -o firmware.xml", run};
+const structdb_command structdb_command_merge = {
+    "merge", "FILE_OR_DIR...", "Join databases into one",
+    "structdb merge units/ bootloader.xml -o firmware.xml", run};

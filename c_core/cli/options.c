@@ -70,16 +70,25 @@ static bool parse_with_inputs(structdb_call *call, const GOptionEntry *entries,
   bool finds_units = call->command != &structdb_command_scan_build;
   bool has_root = call->command != &structdb_command_callgraph;
   const GOptionEntry shared[] = {
-      STRUCTDB_TEXT("commands", 'p', &inputs->commands, "PATH", "compile_commands.json, or the folder that holds it"),
+      STRUCTDB_TEXT("commands", 'p', &inputs->commands, "PATH",
+                    "compile_commands.json, or the folder that holds it"),
       STRUCTDB_FLAG("no-cache", &scan->no_cache, "Analyse every unit, and store nothing"),
-      STRUCTDB_TEXT("cache-dir", 0, &scan->cache_folder, "DIR", "Where results are kept (default: ~/.cache/structdb)"),
-      STRUCTDB_TEXT("cc", 0, &inputs->compiler, "COMPILER", "The compiler that builds the firmware"),
-      STRUCTDB_LIST("include", &inputs->includes, "PATTERN", "Read only units under this path or glob; repeatable"),
-      STRUCTDB_LIST("exclude", &inputs->excludes, "PATTERN", "Leave out units under this path or glob; repeatable"),
-      {"jobs", 'j', 0, G_OPTION_ARG_INT, &scan->jobs, "Units at a time (default: one for each core)", "N"},
-      {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &scan->limit_seconds, "Time limit for each unit (default: 300)", "SECONDS"},
-      STRUCTDB_TEXT(has_root ? "root" : NULL, 0, &inputs->root, "DIR", "The folder that stored paths are relative to"),
-      STRUCTDB_FLAG("pedantic", &scan->pedantic, "Also warn about anonymous records that are members"),
+      STRUCTDB_TEXT("cache-dir", 0, &scan->cache_folder, "DIR",
+                    "Where results are kept (default: ~/.cache/structdb)"),
+      STRUCTDB_TEXT("cc", 0, &inputs->compiler, "COMPILER",
+                    "The compiler that builds the firmware"),
+      STRUCTDB_LIST("include", &inputs->includes, "PATTERN",
+                    "Read only units under this path or glob; repeatable"),
+      STRUCTDB_LIST("exclude", &inputs->excludes, "PATTERN",
+                    "Leave out units under this path or glob; repeatable"),
+      {"jobs", 'j', 0, G_OPTION_ARG_INT, &scan->jobs,
+       "Units at a time (default: one for each core)", "N"},
+      {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &scan->limit_seconds,
+       "Time limit for each unit (default: 300)", "SECONDS"},
+      STRUCTDB_TEXT(has_root ? "root" : NULL, 0, &inputs->root, "DIR",
+                    "The folder that stored paths are relative to"),
+      STRUCTDB_FLAG("pedantic", &scan->pedantic,
+                    "Also warn about anonymous records that are members"),
       {0}};
   if (!parse(call, entries, shared + (finds_units ? 0 : 3)))
     return false;
@@ -92,9 +101,11 @@ static bool parse_with_inputs(structdb_call *call, const GOptionEntry *entries,
   return !call->error;
 }
 
-bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, structdb_scan_options *scan,
-                        unsigned least_operands, unsigned most_operands) {
-  if (scan ? !parse_with_inputs(call, entries, scan) : !parse(call, entries, (const GOptionEntry[]){{0}}))
+bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries,
+                        structdb_scan_options *scan, unsigned least_operands,
+                        unsigned most_operands) {
+  if (scan ? !parse_with_inputs(call, entries, scan)
+           : !parse(call, entries, (const GOptionEntry[]){{0}}))
     return false;
   if (call->rest && !scan)
     structdb_cli_misuse(call, "this command takes nothing after '--'");
@@ -115,7 +126,8 @@ int structdb_cli_choice(structdb_call *call, const char *option, const char *val
   return -1;
 }
 
-bool structdb_cli_number(structdb_call *call, const char *option, const char *value, uint64_t *number) {
+bool structdb_cli_number(structdb_call *call, const char *option, const char *value,
+                         uint64_t *number) {
   if (!value || (*value != '-' && structdb_text_number(value, number)))
     return true;
   structdb_cli_misuse(call, "%s takes a number that is not negative, not '%s'", option, value);

@@ -15,8 +15,9 @@ static int emit(structdb_call *call, const structdb_db *db, char **files, const 
     structdb_error_set(&call->error, "there is nothing to assert; name a source file with --file");
   else if (structdb_cli_protect(call, output, call->operands[0]) &&
            structdb_output_write(output, text, strlen(text), &call->error))
-    fprintf(stderr, "structdb: assertions for %u type%s; %u left out, being nameless, local, "
-                    "conflicting or in another file (see --file)\n",
+    fprintf(stderr,
+            "structdb: assertions for %u type%s; %u left out, being nameless, local, "
+            "conflicting or in another file (see --file)\n",
             covered, structdb_text_plural(covered), left_out);
   return STRUCTDB_EXIT_OK;
 }
@@ -35,8 +36,9 @@ static int compare(structdb_call *call, const structdb_db *db, bool list_uncheck
   printf("%u type%s checked: %u match, %u differ; %u could not be checked\n", checked,
          structdb_text_plural(checked), verdict.matching, verdict.differing, unchecked->len);
   if (!checked)
-    structdb_error_set(&call->error, "the DWARF has none of the database's types, so there was nothing "
-                                     "to compare; -fno-eliminate-unused-debug-types keeps them all");
+    structdb_error_set(&call->error,
+                       "the DWARF has none of the database's types, so there was nothing "
+                       "to compare; -fno-eliminate-unused-debug-types keeps them all");
   return differences->len ? STRUCTDB_EXIT_FOUND : STRUCTDB_EXIT_OK;
 }
 
@@ -47,9 +49,11 @@ static int run(structdb_call *call) {
   char *output = NULL;
   const GOptionEntry entries[] = {
       STRUCTDB_FLAG("list-unchecked", &list_unchecked, "Name the types that the DWARF lacks"),
-      STRUCTDB_FLAG("emit-asserts", &assertions, "Write static assertions for the real compiler instead"),
+      STRUCTDB_FLAG("emit-asserts", &assertions,
+                    "Write static assertions for the real compiler instead"),
       STRUCTDB_LIST("file", &files, "PATTERN", "Assert only the types that these files define"),
-      STRUCTDB_TEXT("output", 'o', &output, "FILE", "Where the assertions go (default: standard output)"),
+      STRUCTDB_TEXT("output", 'o', &output, "FILE",
+                    "Where the assertions go (default: standard output)"),
       {0}};
   if (!structdb_cli_parse(call, entries, NULL, 1, G_MAXUINT))
     return STRUCTDB_EXIT_FAILED;
@@ -63,4 +67,6 @@ static int run(structdb_call *call) {
 
 const structdb_command structdb_command_verify = {
     "verify", "DB [ELF...]", "Compare a database with the real build's DWARF",
-    "structdb verify firmware.xml firmware.elf\n  structdb verify firmware.xml --emit-asserts -o check.c", run};
+    "structdb verify firmware.xml firmware.elf\n  structdb verify firmware.xml --emit-asserts -o "
+    "check.c",
+    run};

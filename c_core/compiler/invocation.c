@@ -1,7 +1,7 @@
 #include "compiler/invocation.h"
 
-#include "base/process.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -70,9 +70,8 @@ static bool expand(structdb_invocation *self, char *const *words, GPtrArray *out
 
 static bool expand_response_file(structdb_invocation *self, const char *name, GPtrArray *out,
                                  GError **error) {
-  char *path = structdb_path_resolve(name, self->folder);
-  g_ptr_array_add(self->response_files, path);
-  if (self->response_files->len > MAX_RESPONSE_FILES)
+  g_autofree char *path = structdb_path_resolve(name, self->folder);
+  if (++self->response_files > MAX_RESPONSE_FILES)
     return structdb_fail(error, "response file %s includes itself", path);
   g_autofree char *text = structdb_text_read(path, NULL, error);
   g_auto(GStrv) words = NULL;
@@ -112,9 +111,9 @@ static void add_machine_path(structdb_invocation *self, const char *name, const 
   value += *value == '=';
   g_autofree char *path = structdb_path_resolve(value, self->folder);
   const char *separator = !strcmp(name, "-B") || !strcmp(name, "-isysroot") ? "" : "=";
-  g_ptr_array_add(self->machine, g_strconcat(name, separator,
-                                             g_file_test(path, G_FILE_TEST_EXISTS) ? path : value,
-                                             NULL));
+  g_ptr_array_add(
+      self->machine,
+      g_strconcat(name, separator, g_file_test(path, G_FILE_TEST_EXISTS) ? path : value, NULL));
 }
 
 static void apply(structdb_invocation *self, const flag *known, const char *value) {
@@ -163,7 +162,8 @@ static bool sort_flags(structdb_invocation *self, const GPtrArray *words, GError
 }
 
 bool structdb_is_launcher(const char *word) {
-  static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", "buildcache", NULL};
+  static const char *const launchers[] = {"ccache", "sccache",    "distcc",
+                                          "icecc",  "buildcache", NULL};
   g_autofree char *name = g_path_get_basename(word);
   return is_one_of(name, launchers);
 }
@@ -189,7 +189,6 @@ structdb_invocation *structdb_invocation_parse(char *const *words, const char *f
   self->inputs = structdb_words_new();
   self->preprocessor = structdb_words_new();
   self->machine = structdb_words_new();
-  self->response_files = structdb_words_new();
   self->compiles = true;
   g_autoptr(GPtrArray) expanded = structdb_words_new();
   if (!expand(self, words + 1, expanded, error) || !sort_flags(self, expanded, error))
@@ -207,7 +206,6 @@ void structdb_invocation_free(structdb_invocation *invocation) {
   g_ptr_array_unref(invocation->inputs);
   g_ptr_array_unref(invocation->preprocessor);
   g_ptr_array_unref(invocation->machine);
-  g_ptr_array_unref(invocation->response_files);
   g_free(invocation);
 }
 
@@ -223,6 +221,10 @@ bool structdb_file_is_source(const char *file) {
   const char *extension = strrchr(file, '.');
   return is_one_of(extension, cxx_sources) ||
          is_one_of(extension, (const char *const[]){".c", ".m", ".mm", NULL});
+}
+
+bool structdb_file_is_assembly(const char *file) {
+  return is_one_of(strrchr(file, '.'), (const char *const[]){".s", ".S", ".sx", ".asm", NULL});
 }
 
 static bool asks_for_cxx(const structdb_invocation *self, const char *file) {

@@ -14,7 +14,7 @@ typedef struct structdb_invocation {
   GPtrArray *inputs;       /* as written */
   GPtrArray *preprocessor; /* macros and include paths, which Clang takes as they are */
   GPtrArray *machine;      /* all else that may matter, which only the real compiler is asked */
-  GPtrArray *response_files;
+  unsigned response_files;
   bool compiles; /* false for -E, -M and -fsyntax-only */
 } structdb_invocation;
 
@@ -32,6 +32,7 @@ bool structdb_is_launcher(const char *word);
 
 bool structdb_file_is_header(const char *file);
 bool structdb_file_is_source(const char *file);
+bool structdb_file_is_assembly(const char *file);
 
 G_END_DECLS
 #endif

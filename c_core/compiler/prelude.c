@@ -5,8 +5,8 @@
 #include <string.h>
 
 const char *const structdb_standard_headers[] = {
-    "float.h",  "inttypes.h", "iso646.h",    "limits.h",      "stdalign.h", "stdarg.h", "stdatomic.h",
-    "stdbool.h", "stddef.h",  "stdint.h",    "stdnoreturn.h", "unwind.h",   NULL};
+    "float.h",   "inttypes.h", "iso646.h", "limits.h",      "stdalign.h", "stdarg.h", "stdatomic.h",
+    "stdbool.h", "stddef.h",   "stdint.h", "stdnoreturn.h", "unwind.h",   NULL};
 
 char *structdb_profile_header(const char *name) {
   static const char *const operations[] = {"load",      "store",     "exchange", "compare_exchange",
@@ -17,7 +17,8 @@ char *structdb_profile_header(const char *name) {
   /* Clang's __atomic built-ins refuse a pointer to an _Atomic type. The comma drops it. */
   for (size_t i = 0; !strcmp(name, "stdatomic.h") && i < G_N_ELEMENTS(operations); i++)
     g_string_append_printf(
-        text, "#define __atomic_%s(p, ...) __atomic_%s((__typeof__((void)0, *(p)) *)(p), __VA_ARGS__)\n",
+        text,
+        "#define __atomic_%s(p, ...) __atomic_%s((__typeof__((void)0, *(p)) *)(p), __VA_ARGS__)\n",
         operations[i], operations[i]);
   return g_string_free(text, FALSE);
 }
@@ -41,9 +42,10 @@ static void add_float_types(GString *text, const json_t *profile) {
 
 static void add_avr_types(GString *text, const json_t *profile) {
   if (structdb_profile_macro(profile, "__INT24_MAX__"))
-    g_string_append(text, "#undef __int24\n#undef __uint24\n"
-                          "typedef long __int24 __attribute__((annotate(\"24-bit\")));\n"
-                          "typedef unsigned long __uint24 __attribute__((annotate(\"24-bit\")));\n");
+    g_string_append(text,
+                    "#undef __int24\n#undef __uint24\n"
+                    "typedef long __int24 __attribute__((annotate(\"24-bit\")));\n"
+                    "typedef unsigned long __uint24 __attribute__((annotate(\"24-bit\")));\n");
   if (!structdb_profile_macro(profile, "__FLASH"))
     return;
   /* Pointers into __memx are three bytes wide; the checker knows that space by its number, 7. */
@@ -57,7 +59,7 @@ static void add_avr_types(GString *text, const json_t *profile) {
 static void add_gcc_shims(GString *text, const json_t *profile, int clang_version) {
   long version = structdb_profile_macro(profile, "__GNUC__");
   g_string_append(text, "#undef __has_warning\n#undef __is_identifier\n"
-                        "#undef __has_declspec_attribute\n#undef __building_module\n");
+                        "#undef __has_declspec_attribute\n");
   /* Clang's own headers for intrinsics are read in place of GCC's, and later ones use these. */
   if (version < 14 && clang_version < 19)
     g_string_append(text, "#undef __has_feature\n#undef __has_extension\n");

@@ -1,6 +1,6 @@
 /* Asks a compiler about itself: once through its preprocessor, once through its assembly. */
-#include "base/process.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "compiler/profile.h"
 
@@ -16,7 +16,8 @@ const char *const structdb_scalar_names[STRUCTDB_SCALAR_COUNT] = {
 /* Each fact comes out as text in the assembly, so nothing has to be assembled or run. */
 static const char probe_source[] =
     "#pragma pack(0)\n"
-    "#define FACT(n, v) __asm__ __volatile__(\".ascii \\\"fact:\" #n \" %0\\\"\" :: \"n\"((int)(v)));\n"
+    "#define FACT(n, v) __asm__ __volatile__(\".ascii \\\"fact:\" #n \" %0\\\"\" :: "
+    "\"n\"((int)(v)));\n"
     "#define ALIGN(n, T) { struct s { char c; T t; }; FACT(n, __builtin_offsetof(struct s, t)) }\n"
     "#define SCALAR(n, T) FACT(size_##n, sizeof(T)) ALIGN(align_##n, T)\n"
     "#define ATOMIC(n) { struct a { char b[n]; }; ALIGN(atomic_##n, _Atomic struct a) }\n"
@@ -24,7 +25,7 @@ static const char probe_source[] =
     "enum tiny { TINY };\n"
     "struct one { char a; };\n"
     "struct most { char a __attribute__((aligned)); };\n"
-    "struct straddle { unsigned char a : 5, b : 5, c : 6; };\n"
+    "struct straddle { unsigned char a : 5, b : 5, c : 6, end; };\n"
     "struct unnamed { char a; int : 1; };\n"
     "struct zero { char a; char : 0; char b; };\n"
     "struct mixed { char a : 1; int b : 1; };\n"
@@ -46,8 +47,10 @@ static const char probe_source[] =
     "  VECTOR(1) VECTOR(2) VECTOR(4) VECTOR(8) VECTOR(16) VECTOR(32) VECTOR(64) VECTOR(128)\n"
     "  ALIGN(align_record, struct one) ALIGN(align_unnamed, struct unnamed)\n"
     "  ALIGN(align_default, struct most)\n"
-    "  FACT(size_enum, sizeof(enum tiny)) FACT(size_straddle, sizeof(struct straddle))\n"
-    "  FACT(size_mixed, sizeof(struct mixed)) FACT(zero_width, __builtin_offsetof(struct zero, b))\n"
+    "  FACT(size_enum, sizeof(enum tiny)) FACT(straddle, __builtin_offsetof(struct straddle, "
+    "end))\n"
+    "  FACT(size_mixed, sizeof(struct mixed)) FACT(zero_width, __builtin_offsetof(struct zero, "
+    "b))\n"
     "  FACT(char_signed, (char)-1 < 0) FACT(wchar_signed, (__WCHAR_TYPE__)-1 < 0)\n"
     "}\n";
 
@@ -174,7 +177,8 @@ json_t *structdb_profile_probe(const structdb_invocation *invocation, const char
       !ask_compiler(invocation, language, profile, error))
     return NULL;
   if (structdb_profile_macro(profile, "__CHAR_BIT__") != 8) {
-    structdb_error_set(error, "'%s' has bytes that are not 8 bits wide, which StructDB cannot model",
+    structdb_error_set(error,
+                       "'%s' has bytes that are not 8 bits wide, which StructDB cannot model",
                        invocation->compiler);
     return NULL;
   }

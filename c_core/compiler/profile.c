@@ -55,7 +55,7 @@ void structdb_profile_abi(const json_t *profile, structdb_abi *abi) {
   abi->record_align_bits = 8 * fact(profile, "align_record");
   abi->default_align_bits = 8 * fact(profile, "align_default");
   abi->zero_width_align_bits = 8 * fact(profile, "zero_width");
-  abi->bitfield_type_matters = fact(profile, "size_straddle") > 2 && abi->record_align_bits == 8;
+  abi->bitfield_type_matters = fact(profile, "straddle") > 2;
   abi->unnamed_bitfields_align = 8 * fact(profile, "align_unnamed") > abi->record_align_bits;
   abi->ms_bitfields = fact(profile, "size_mixed") > MAX(fact(profile, "size_int"), 2);
   abi->short_enums = fact(profile, "size_enum") < fact(profile, "size_int");
@@ -71,9 +71,9 @@ void structdb_profile_abi(const json_t *profile, structdb_abi *abi) {
   abi->bitfields_unsigned =
       abi->gcc && (last_flag(profile, "-funsigned-bitfields", "-f*signed-bitfields") ||
                    last_flag(profile, "-fno-signed-bitfields", "-f*signed-bitfields"));
-  abi->reversed_by_default = last_flag(
-      profile, abi->big_endian ? "-fsso-struct=little-endian" : "-fsso-struct=big-endian",
-      "-fsso-struct=*");
+  abi->reversed_by_default =
+      last_flag(profile, abi->big_endian ? "-fsso-struct=little-endian" : "-fsso-struct=big-endian",
+                "-fsso-struct=*");
 }
 
 /* One GCC serves several architectures, so its own name for the target is only the start. */
@@ -129,7 +129,8 @@ void structdb_profile_clang_flags(const json_t *profile, GPtrArray *flags) {
   g_autofree char *triple = structdb_profile_triple(profile);
   g_ptr_array_add(flags, g_strconcat("--target=", triple, NULL));
   g_ptr_array_add(flags, standard_flag(profile));
-  structdb_words_add(flags, "-nostdinc", abi.char_signed ? "-fsigned-char" : "-funsigned-char", NULL);
+  structdb_words_add(flags, "-nostdinc", abi.char_signed ? "-fsigned-char" : "-funsigned-char",
+                     NULL);
   if (abi.scalars[STRUCTDB_SCALAR_WCHAR].size_bits < abi.scalars[STRUCTDB_SCALAR_INT].size_bits)
     structdb_words_add(flags, "-fshort-wchar", NULL);
   if (abi.ms_bitfields)

@@ -11,7 +11,8 @@ typedef struct structdb_bytes {
   size_t size_bytes;
 } structdb_bytes;
 
-static inline bool structdb_bytes_hold(structdb_bytes bytes, uint64_t offset_bits, uint64_t size_bits) {
+static inline bool structdb_bytes_hold(structdb_bytes bytes, uint64_t offset_bits,
+                                       uint64_t size_bits) {
   uint64_t all_bits = (uint64_t)bytes.size_bytes * 8;
   return offset_bits <= all_bits && size_bits <= all_bits - offset_bits;
 }

@@ -16,7 +16,10 @@ static float_format format_of(const structdb_node *node) {
   case STRUCTDB_ENCODING_ARM_HALF: return (float_format){5, 10, false, false};
   default: break;
   }
-  unsigned exponent_bits = node->size_bits == 16 ? 5 : node->size_bits == 32 ? 8 : node->size_bits == 64 ? 11 : 15;
+  unsigned exponent_bits = node->size_bits == 16   ? 5
+                           : node->size_bits == 32 ? 8
+                           : node->size_bits == 64 ? 11
+                                                   : 15;
   return (float_format){exponent_bits, (unsigned)node->size_bits - 1 - exponent_bits, false, true};
 }
 
@@ -39,7 +42,8 @@ static void set_float(mpfr_t number, mpz_t bits, float_format format) {
     exponent |= (long)mpz_tstbit(bits, format.fraction_bits + i) << i;
   unsigned point = format.fraction_bits - format.explicit_one;
   long top = (1L << format.exponent_bits) - 1;
-  mpz_tdiv_r_2exp(bits, bits, exponent == top && format.has_specials ? point : format.fraction_bits);
+  mpz_tdiv_r_2exp(bits, bits,
+                  exponent == top && format.has_specials ? point : format.fraction_bits);
   if (exponent == top && format.has_specials) {
     if (mpz_sgn(bits))
       mpfr_set_nan(number);
@@ -75,9 +79,17 @@ static void read_exact(const structdb_value *value, mpfr_t number) {
 double structdb_number_double(const structdb_value *value) {
   const structdb_node *node = value->node;
   if (node->encoding == STRUCTDB_ENCODING_FLOAT && node->size_bits == 32)
-    return (union { uint32_t bits; float number; }){(uint32_t)structdb_value_bits(value)}.number;
+    return (union {
+             uint32_t bits;
+             float number;
+           }){(uint32_t)structdb_value_bits(value)}
+        .number;
   if (node->encoding == STRUCTDB_ENCODING_FLOAT && node->size_bits == 64)
-    return (union { uint64_t bits; double number; }){structdb_value_bits(value)}.number;
+    return (union {
+             uint64_t bits;
+             double number;
+           }){structdb_value_bits(value)}
+        .number;
   mpfr_t number;
   read_exact(value, number);
   double nearest = mpfr_get_d(number, MPFR_RNDN);
@@ -99,7 +111,8 @@ static bool narrow_text(const structdb_value *value, char *text) {
     return false;
   bool single = value->node->size_bits <= 32;
   for (size_t i = single ? 0 : 4; i < G_N_ELEMENTS(formats); i++) {
-    double back = g_ascii_strtod(g_ascii_formatd(text, STRUCTDB_NUMBER_BYTES, formats[i], number), NULL);
+    double back =
+        g_ascii_strtod(g_ascii_formatd(text, STRUCTDB_NUMBER_BYTES, formats[i], number), NULL);
     if (single ? (float)back == (float)number : back == number)
       break;
   }
@@ -128,6 +141,7 @@ static bool wide_text(const structdb_value *value, char *text) {
 bool structdb_number_text(const structdb_value *value, char text[STRUCTDB_NUMBER_BYTES]) {
   bool finite = value->node->size_bits <= 64 ? narrow_text(value, text) : wide_text(value, text);
   if (finite && value->kind == STRUCTDB_VALUE_FLOAT && !strpbrk(text, ".e"))
-    g_strlcat(text, ".0", STRUCTDB_NUMBER_BYTES); /* so that -0.0 keeps its sign in any JSON reader */
+    g_strlcat(text, ".0",
+              STRUCTDB_NUMBER_BYTES); /* so that -0.0 keeps its sign in any JSON reader */
   return finite;
 }

@@ -27,11 +27,13 @@ static bool step_to_member(GArray *steps, const char *name, size_t length) {
 }
 
 static void list_members(GString *list, const structdb_node *record) {
-  for (size_t i = 0; record->kind == STRUCTDB_VALUE_RECORD && i < record->child_count && list->len < 400; i++) {
+  for (size_t i = 0;
+       record->kind == STRUCTDB_VALUE_RECORD && i < record->child_count && list->len < 400; i++) {
     if (record->children[i].transparent)
       list_members(list, &record->children[i]);
     else
-      g_string_append_printf(list, "%s%s", list->len ? ", " : "; the members there are ", record->children[i].name);
+      g_string_append_printf(list, "%s%s", list->len ? ", " : "; the members there are ",
+                             record->children[i].name);
   }
 }
 
@@ -63,7 +65,8 @@ static bool parse_step(GArray *steps, const char **cursor, GError **error) {
 
 static structdb_path keep(structdb_arena *arena, const char *text, const GArray *steps) {
   return (structdb_path){structdb_arena_text(arena, *text ? text : "value"),
-                         structdb_arena_copy(arena, steps->data, steps->len, sizeof(structdb_step)), steps->len};
+                         structdb_arena_copy(arena, steps->data, steps->len, sizeof(structdb_step)),
+                         steps->len};
 }
 
 GArray *structdb_path_parse(const structdb_decoder *decoder, const char *text, GError **error) {

@@ -45,7 +45,8 @@ static uint64_t flag_bits(const structdb_enumeration *enumeration) {
   }
   if (single_count < 2 || all != singles)
     return 0;
-  uint64_t span = enumeration->sorted[enumeration->count - 1]->value - enumeration->sorted[0]->value;
+  uint64_t span =
+      enumeration->sorted[enumeration->count - 1]->value - enumeration->sorted[0]->value;
   return span >= enumeration->count || (enumeration->count == 2 && singles == 3) ? singles : 0;
 }
 
@@ -54,7 +55,8 @@ static const structdb_enumeration *plan_enumeration(planner *self, const structd
   if (result)
     return result;
   result = structdb_arena_alloc(&self->decoder->arena, 1, sizeof *result);
-  const structdb_item **sorted = structdb_arena_alloc(&self->decoder->arena, type->item_count, sizeof(void *));
+  const structdb_item **sorted =
+      structdb_arena_alloc(&self->decoder->arena, type->item_count, sizeof(void *));
   for (size_t i = 0; i < type->item_count; i++)
     sorted[i] = &type->items[i];
   qsort(sorted, type->item_count, sizeof(void *), compare_items);
@@ -67,10 +69,12 @@ static const structdb_enumeration *plan_enumeration(planner *self, const structd
   return result;
 }
 
-static bool plan_control(planner *self, structdb_node *node, const char *key, const char *path, place at) {
+static bool plan_control(planner *self, structdb_node *node, const char *key, const char *path,
+                         place at) {
   structdb_found found;
   if (!structdb_scope_find(at.scope, path, &found) || !structdb_use_is_integer(found.member->use))
-    return structdb_fail(self->error, "cannot decode '%s': the hint %s=%s on '%s' names no integer member",
+    return structdb_fail(self->error,
+                         "cannot decode '%s': the hint %s=%s on '%s' names no integer member",
                          self->decoder->type->id, key, path, node->name ? node->name : "a union");
   structdb_control control = {path, found.offset_bits - at.offset_bits,
                               (unsigned)structdb_member_bits(found.member),
@@ -82,7 +86,8 @@ static bool plan_control(planner *self, structdb_node *node, const char *key, co
 
 static void plan_cases(planner *self, structdb_node *node, const char *list) {
   g_auto(GStrv) words = g_strsplit(list, ",", -1);
-  uint64_t *cases = structdb_arena_alloc(&self->decoder->arena, g_strv_length(words), sizeof *cases);
+  uint64_t *cases =
+      structdb_arena_alloc(&self->decoder->arena, g_strv_length(words), sizeof *cases);
   for (char **word = words; *word; word++) {
     if (structdb_text_number(*word, &cases[node->case_count]))
       node->case_count++;
@@ -122,10 +127,12 @@ static void separate_hidden_bases(planner *self, structdb_node *node, const char
 static bool is_decoded(const structdb_member *member, place at) {
   if (member->role == STRUCTDB_ROLE_VIRTUAL_BASE)
     return !at.is_base; /* only the complete object knows where it lies */
-  return member->role != STRUCTDB_ROLE_VPTR && (member->name || structdb_member_is_transparent(member));
+  return member->role != STRUCTDB_ROLE_VPTR &&
+         (member->name || structdb_member_is_transparent(member));
 }
 
-static bool plan_member(planner *self, structdb_node *node, const structdb_member *member, place at) {
+static bool plan_member(planner *self, structdb_node *node, const structdb_member *member,
+                        place at) {
   node->offset_bits = member->offset_bits;
   node->size_bits = structdb_member_bits(member);
   node->transparent = true;
@@ -141,13 +148,18 @@ static bool plan_member(planner *self, structdb_node *node, const structdb_membe
 static bool plan_record(planner *self, structdb_node *node, const structdb_type *record, place at) {
   structdb_scope scope = {record, at.offset_bits, at.scope};
   bool is_union = record->kind == STRUCTDB_UNION;
-  place inner = {&scope, at.offset_bits, self->db->target.big_endian != record->reversed, false,
-                 at.speculative || (is_union && !node->control), false};
+  place inner = {&scope,
+                 at.offset_bits,
+                 self->db->target.big_endian != record->reversed,
+                 false,
+                 at.speculative || (is_union && !node->control),
+                 false};
   node->kind = STRUCTDB_VALUE_RECORD;
   node->reach_bits = 0;
   self->nodes += record->member_count;
   if (self->nodes > STRUCTDB_MAX_NODES)
-    return structdb_fail(self->error, "cannot decode '%s': it expands to more than the limit of %d members",
+    return structdb_fail(self->error,
+                         "cannot decode '%s': it expands to more than the limit of %d members",
                          self->decoder->type->id, STRUCTDB_MAX_NODES);
   node->children = structdb_arena_alloc(&self->decoder->arena, record->member_count, sizeof *node);
   g_autofree const char **base_names = g_new0(const char *, record->member_count + 1);
@@ -155,11 +167,13 @@ static bool plan_record(planner *self, structdb_node *node, const structdb_type 
   for (size_t i = 0; i < record->member_count; i++) {
     const structdb_member *member = &record->members[i];
     if (!is_decoded(member, at)) {
-      node->reach_bits = MAX(node->reach_bits, member->is_bitfield ? member->offset_bits + member->width_bits : 0);
+      node->reach_bits =
+          MAX(node->reach_bits, member->is_bitfield ? member->offset_bits + member->width_bits : 0);
       continue;
     }
     has_bases |= member->role != STRUCTDB_ROLE_FIELD;
-    base_names[node->child_count] = member->role != STRUCTDB_ROLE_FIELD ? member->use->written : NULL;
+    base_names[node->child_count] =
+        member->role != STRUCTDB_ROLE_FIELD ? member->use->written : NULL;
     structdb_node *child = &node->children[node->child_count++];
     inner.at_end = at.at_end && (is_union || i + 1 == record->member_count);
     if (!plan_member(self, child, member, inner))
@@ -176,8 +190,9 @@ static bool plan_record(planner *self, structdb_node *node, const structdb_type 
 static bool plan_array(planner *self, structdb_node *node, const structdb_use *use,
                        const structdb_hints *hints, place at) {
   structdb_encoding encoding = use->inner->encoding;
-  bool is_text = (encoding == STRUCTDB_ENCODING_CHAR_SIGNED || encoding == STRUCTDB_ENCODING_CHAR_UNSIGNED) &&
-                 use->inner->size_bits == 8 && use->form <= STRUCTDB_FORM_FLEXIBLE && !hints->enumeration;
+  bool is_text =
+      (encoding == STRUCTDB_ENCODING_CHAR_SIGNED || encoding == STRUCTDB_ENCODING_CHAR_UNSIGNED) &&
+      use->inner->size_bits == 8 && use->form <= STRUCTDB_FORM_FLEXIBLE && !hints->enumeration;
   node->kind = is_text ? STRUCTDB_VALUE_STRING : STRUCTDB_VALUE_ARRAY;
   node->capacity = use->count;
   if (hints->count && !plan_control(self, node, "count", hints->count, at))
@@ -192,7 +207,8 @@ static bool plan_array(planner *self, structdb_node *node, const structdb_use *u
   node->child_count = 1;
   element->size_bits = use->inner->size_bits;
   place inner = {.big_endian = at.big_endian, .speculative = at.speculative};
-  if (!plan_use(self, element, use->inner, &(structdb_hints){.enumeration = hints->enumeration}, inner))
+  if (!plan_use(self, element, use->inner, &(structdb_hints){.enumeration = hints->enumeration},
+                inner))
     return false;
   node->values = 1 + (is_text ? 0 : structdb_saturate_product(use->count, element->values));
   node->variable = node->control || node->takes_rest || element->variable;
@@ -210,7 +226,8 @@ static structdb_value_kind scalar_kind(const structdb_use *use, uint64_t size_bi
     return STRUCTDB_VALUE_WIDE;
   if (use->encoding == STRUCTDB_ENCODING_BOOL)
     return STRUCTDB_VALUE_BOOL;
-  return structdb_encoding_is_signed(use->encoding) ? STRUCTDB_VALUE_SIGNED : STRUCTDB_VALUE_UNSIGNED;
+  return structdb_encoding_is_signed(use->encoding) ? STRUCTDB_VALUE_SIGNED
+                                                    : STRUCTDB_VALUE_UNSIGNED;
 }
 
 static bool plan_use(planner *self, structdb_node *node, const structdb_use *use,
@@ -221,14 +238,16 @@ static bool plan_use(planner *self, structdb_node *node, const structdb_use *use
   if (use->kind == STRUCTDB_USE_ARRAY)
     return plan_array(self, node, use, hints, at);
   if (structdb_use_is_record(use)) {
-    if (hints->select && use->kind == STRUCTDB_USE_UNION && !plan_control(self, node, "select", hints->select, at))
+    if (hints->select && use->kind == STRUCTDB_USE_UNION &&
+        !plan_control(self, node, "select", hints->select, at))
       return false;
     return plan_record(self, node, use->ref, at);
   }
   node->kind = scalar_kind(use, node->size_bits);
   node->encoding = use->encoding;
   node->is_signed = structdb_encoding_is_signed(use->encoding);
-  node->big_endian = use->kind == STRUCTDB_USE_POINTER ? self->db->target.big_endian : at.big_endian;
+  node->big_endian =
+      use->kind == STRUCTDB_USE_POINTER ? self->db->target.big_endian : at.big_endian;
   const structdb_type *enumeration = hints->enumeration ? hints->enumeration : use->ref;
   if (enumeration && node->kind <= STRUCTDB_VALUE_BOOL) {
     node->kind = STRUCTDB_VALUE_ENUM;
@@ -241,12 +260,14 @@ static bool describe_root(const structdb_type *type, structdb_use *use, GError *
   if (type->use && type->use->by_name)
     type = type->use->ref;
   if (type->incomplete || (type->use && !structdb_typedef_holds(type->use)))
-    return structdb_fail(error, "cannot decode '%s': the database has no single definition of it", type->id);
+    return structdb_fail(error, "cannot decode '%s': the database has no single definition of it",
+                         type->id);
   if (type->use) {
     *use = *type->use;
     return true;
   }
-  *use = (structdb_use){.ref = (structdb_type *)type, .size_bits = type->size_bytes * 8, .kind = STRUCTDB_USE_STRUCT};
+  *use = (structdb_use){
+      .ref = (structdb_type *)type, .size_bits = type->size_bytes * 8, .kind = STRUCTDB_USE_STRUCT};
   if (type->kind == STRUCTDB_ENUM) {
     use->kind = STRUCTDB_USE_ENUM;
     use->encoding = type->is_signed ? STRUCTDB_ENCODING_SIGNED : STRUCTDB_ENCODING_UNSIGNED;
@@ -254,8 +275,8 @@ static bool describe_root(const structdb_type *type, structdb_use *use, GError *
   return true;
 }
 
-structdb_decoder *structdb_plan(const structdb_db *db, const structdb_type *type, const char *fields,
-                                GError **error) {
+structdb_decoder *structdb_plan(const structdb_db *db, const structdb_type *type,
+                                const char *fields, GError **error) {
   g_autoptr(structdb_decoder) decoder = g_new0(structdb_decoder, 1);
   structdb_arena_init(&decoder->arena);
   decoder->type = type;
@@ -266,11 +287,14 @@ structdb_decoder *structdb_plan(const structdb_db *db, const structdb_type *type
     return NULL;
   structdb_node *root = &decoder->root;
   root->size_bits = use.size_bits;
-  if (!plan_use(&self, root, &use, &structdb_no_hints, (place){.big_endian = db->target.big_endian, .at_end = true}))
+  if (!plan_use(&self, root, &use, &structdb_no_hints,
+                (place){.big_endian = db->target.big_endian, .at_end = true}))
     return NULL;
-  if (MAX(root->size_bits, root->reach_bits) / 8 > STRUCTDB_MAX_RECORD_BYTES || root->values > STRUCTDB_MAX_VALUES) {
-    structdb_error_set(error, "cannot decode '%s': it is beyond the limit of %d bytes or %d values in a record",
-                       type->id, STRUCTDB_MAX_RECORD_BYTES, STRUCTDB_MAX_VALUES);
+  if (MAX(root->size_bits, root->reach_bits) / 8 > STRUCTDB_MAX_RECORD_BYTES ||
+      root->values > STRUCTDB_MAX_VALUES) {
+    structdb_error_set(
+        error, "cannot decode '%s': it is beyond the limit of %d bytes or %d values in a record",
+        type->id, STRUCTDB_MAX_RECORD_BYTES, STRUCTDB_MAX_VALUES);
     return NULL;
   }
   return structdb_plan_columns(decoder, fields, error) ? g_steal_pointer(&decoder) : NULL;

@@ -7,9 +7,9 @@
 #include "structdb/decode.h"
 
 enum {
-  STRUCTDB_MAX_NODES = 1 << 20,        /* members, counted through every nested record */
+  STRUCTDB_MAX_NODES = 1 << 20, /* members, counted through every nested record */
   STRUCTDB_MAX_RECORD_BYTES = 1 << 26,
-  STRUCTDB_MAX_VALUES = 1 << 27,       /* in one decoded record */
+  STRUCTDB_MAX_VALUES = 1 << 27, /* in one decoded record */
   STRUCTDB_MAX_COLUMNS = 1 << 16,
 };
 
@@ -34,8 +34,8 @@ typedef struct structdb_node {
   size_t json_key_bytes;
   uint64_t offset_bits; /* from the parent node, or from the array's element */
   uint64_t size_bits;
-  uint64_t reach_bits;  /* the end of what is there in every record, from the node's start */
-  uint64_t values;      /* how many there are if no array is open */
+  uint64_t reach_bits; /* the end of what is there in every record, from the node's start */
+  uint64_t values;     /* how many there are if no array is open */
   structdb_encoding encoding;
   const structdb_enumeration *enumeration;
   struct structdb_node *children; /* a record's members, or an array's one element */
@@ -73,8 +73,8 @@ struct structdb_decoder {
   GArray *columns; /* of structdb_path; NULL if there are too many */
 };
 
-structdb_decoder *structdb_plan(const structdb_db *db, const structdb_type *type, const char *fields,
-                                GError **error);
+structdb_decoder *structdb_plan(const structdb_db *db, const structdb_type *type,
+                                const char *fields, GError **error);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_decoder, structdb_decoder_destroy)
 
 /* Returns the path's structdb_steps. */

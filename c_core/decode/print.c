@@ -6,8 +6,8 @@ enum { TEXT_ELEMENTS_PER_LINE = 16 };
 typedef struct printer {
   structdb_sink *sink;
   unsigned depth;
-  bool first; /* in the innermost record or array */
-  bool top;   /* the next value is the one that the walk starts at, and has no name shown */
+  bool first;   /* in the innermost record or array */
+  bool top;     /* the next value is the one that the walk starts at, and has no name shown */
   uint64_t run; /* scalars so far in the innermost array */
 } printer;
 
@@ -20,7 +20,8 @@ static int print_json(void *context, const structdb_value *value) {
     return 0;
   }
   if (node->name && !self->top)
-    structdb_sink_bytes(self->sink, node->json_key + self->first, node->json_key_bytes - self->first);
+    structdb_sink_bytes(self->sink, node->json_key + self->first,
+                        node->json_key_bytes - self->first);
   else if (!self->first)
     structdb_sink_char(self->sink, ',');
   self->top = false;
@@ -79,13 +80,14 @@ static int print_text(void *context, const structdb_value *value) {
   return 0;
 }
 
-static void print_value(structdb_sink *sink, const structdb_value *value, bool json, unsigned depth) {
+static void print_value(structdb_sink *sink, const structdb_value *value, bool json,
+                        unsigned depth) {
   printer self = {sink, depth, true, true, 0};
   structdb_walk(value, json ? print_json : print_text, &self);
 }
 
-static void print_fields(structdb_sink *sink, const GArray *fields, structdb_bytes record, bool json,
-                         unsigned depth) {
+static void print_fields(structdb_sink *sink, const GArray *fields, structdb_bytes record,
+                         bool json, unsigned depth) {
   structdb_sink_char(sink, '{');
   for (unsigned i = 0; i < fields->len; i++) {
     const structdb_path *path = &g_array_index(fields, structdb_path, i);
@@ -121,7 +123,8 @@ static void print_cell(structdb_sink *sink, const structdb_value *value) {
   structdb_print_string(sink, structdb_bytes_of(json->str), STRUCTDB_FORMAT_CSV);
 }
 
-static void print_row(structdb_sink *sink, const GArray *columns, structdb_bytes record, bool header) {
+static void print_row(structdb_sink *sink, const GArray *columns, structdb_bytes record,
+                      bool header) {
   for (unsigned i = 0; i < columns->len; i++) {
     const structdb_path *column = &g_array_index(columns, structdb_path, i);
     structdb_value value;
@@ -135,20 +138,22 @@ static void print_row(structdb_sink *sink, const GArray *columns, structdb_bytes
   }
 }
 
-void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder, structdb_bytes record,
-                           structdb_format format, unsigned depth) {
+void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
+                           structdb_bytes record, structdb_format format, unsigned depth) {
   bool json = format == STRUCTDB_FORMAT_JSON;
   if (format >= STRUCTDB_FORMAT_CSV)
     print_row(sink, decoder->columns, record, format == STRUCTDB_FORMAT_CSV_HEADER);
   else if (decoder->fields)
     print_fields(sink, decoder->fields, record, json, depth);
   else
-    print_value(sink, &(structdb_value){decoder->root.kind, &decoder->root, record, 0}, json, depth);
+    print_value(sink, &(structdb_value){decoder->root.kind, &decoder->root, record, 0}, json,
+                depth);
 }
 
 bool structdb_print_check(const structdb_decoder *decoder, structdb_format format, GError **error) {
   if (format < STRUCTDB_FORMAT_CSV || decoder->columns)
     return true;
-  return structdb_fail(error, "'%s' is beyond the limit of %d CSV columns; choose some fields, or use JSON",
-                       decoder->type->id, STRUCTDB_MAX_COLUMNS);
+  return structdb_fail(
+      error, "'%s' is beyond the limit of %d CSV columns; choose some fields, or use JSON",
+      decoder->type->id, STRUCTDB_MAX_COLUMNS);
 }

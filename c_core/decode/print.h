@@ -7,14 +7,16 @@
 #include "decode/sink.h"
 
 /* One value that is not a record or an array. */
-void structdb_print_scalar(structdb_sink *sink, const structdb_value *value, structdb_format format);
+void structdb_print_scalar(structdb_sink *sink, const structdb_value *value,
+                           structdb_format format);
 
 /* Quotes and escapes any bytes as the format needs. */
 void structdb_print_string(structdb_sink *sink, structdb_bytes text, structdb_format format);
 
-/* A record that structdb_take_record accepted, with no final newline. Text is indented by `depth`. */
-void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder, structdb_bytes record,
-                           structdb_format format, unsigned depth);
+/* A record that structdb_take_record accepted, with no final newline. Text is indented by `depth`.
+ */
+void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
+                           structdb_bytes record, structdb_format format, unsigned depth);
 
 /* Fails if the type has too many columns for CSV. */
 bool structdb_print_check(const structdb_decoder *decoder, structdb_format format, GError **error);

@@ -80,10 +80,13 @@ static const char *enumerator(const structdb_enumeration *enumeration, uint64_t 
     else
       high = middle;
   }
-  return low < enumeration->count && enumeration->sorted[low]->value == value ? enumeration->sorted[low]->name : NULL;
+  return low < enumeration->count && enumeration->sorted[low]->value == value
+             ? enumeration->sorted[low]->name
+             : NULL;
 }
 
-static void print_flags(structdb_sink *sink, const structdb_enumeration *enumeration, uint64_t bits) {
+static void print_flags(structdb_sink *sink, const structdb_enumeration *enumeration,
+                        uint64_t bits) {
   const char *separator = "";
   for (uint64_t left = bits & enumeration->flags; left; left &= left - 1) {
     structdb_sink_text(sink, separator);
@@ -127,21 +130,31 @@ static void print_opaque(structdb_sink *sink, structdb_bytes bytes, bool quoted)
   structdb_sink_text(sink, quoted ? "\"" : "");
 }
 
-void structdb_print_scalar(structdb_sink *sink, const structdb_value *value, structdb_format format) {
+void structdb_print_scalar(structdb_sink *sink, const structdb_value *value,
+                           structdb_format format) {
   bool json = format == STRUCTDB_FORMAT_JSON;
   char text[STRUCTDB_NUMBER_BYTES];
   switch (value->kind) {
   case STRUCTDB_VALUE_SIGNED:
-  case STRUCTDB_VALUE_UNSIGNED: structdb_sink_decimal(sink, structdb_value_bits(value), value->node->is_signed); break;
-  case STRUCTDB_VALUE_BOOL: structdb_sink_text(sink, structdb_value_bits(value) ? "true" : "false"); break;
+  case STRUCTDB_VALUE_UNSIGNED:
+    structdb_sink_decimal(sink, structdb_value_bits(value), value->node->is_signed);
+    break;
+  case STRUCTDB_VALUE_BOOL:
+    structdb_sink_text(sink, structdb_value_bits(value) ? "true" : "false");
+    break;
   case STRUCTDB_VALUE_ENUM: print_enum(sink, value, format); break;
   case STRUCTDB_VALUE_POINTER:
-    snprintf(text, sizeof text, "0x%0*" PRIx64, (int)(value->node->size_bits / 4), structdb_value_bits(value));
+    snprintf(text, sizeof text, "0x%0*" PRIx64, (int)(value->node->size_bits / 4),
+             structdb_value_bits(value));
     print_word(sink, text, json);
     break;
   case STRUCTDB_VALUE_FLOAT:
-  case STRUCTDB_VALUE_WIDE: print_word(sink, text, !structdb_number_text(value, text) && json); break;
-  case STRUCTDB_VALUE_STRING: structdb_print_string(sink, structdb_value_span(value), format); break;
+  case STRUCTDB_VALUE_WIDE:
+    print_word(sink, text, !structdb_number_text(value, text) && json);
+    break;
+  case STRUCTDB_VALUE_STRING:
+    structdb_print_string(sink, structdb_value_span(value), format);
+    break;
   case STRUCTDB_VALUE_OPAQUE: print_opaque(sink, structdb_value_span(value), json); break;
   default: break;
   }

@@ -1,4 +1,5 @@
-/* A small output buffer. Decoding writes millions of tiny pieces, and stdio is too slow for each. */
+/* A small output buffer. Decoding writes millions of tiny pieces, and stdio is too slow for each.
+ */
 #ifndef STRUCTDB_DECODE_SINK_H
 #define STRUCTDB_DECODE_SINK_H
 

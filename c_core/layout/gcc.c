@@ -40,7 +40,8 @@ uint64_t structdb_gcc_place_bitfield(const structdb_abi *abi, const structdb_lay
   }
   uint64_t whole_bits = whole_integer_alignment(abi, slot, packed, from_bits);
   /* Rule "aligned-bitfield-pack": a request above the limit is lowered to it, not dropped. */
-  uint64_t own_bits = structdb_limit(MAX(whole_bits, slot->requested_align_bits), layout->pack_bits);
+  uint64_t own_bits =
+      structdb_limit(MAX(whole_bits, slot->requested_align_bits), layout->pack_bits);
   slot->offset_bits = structdb_round_up(from_bits, own_bits);
   /* Rule "straddle": on AVR the type's boundaries do not exist. */
   if (!abi->bitfield_type_matters)

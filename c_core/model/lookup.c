@@ -1,5 +1,5 @@
 /* From a name that a user typed to one type, or to a message that helps them pick. */
-#include "model/model.h"
+#include "model/query.h"
 
 #include <string.h>
 
@@ -77,14 +77,37 @@ static bool has_inner_name(const structdb_type *type, const char *name) {
   return g_str_has_suffix(type->key, suffix);
 }
 
-const structdb_type *structdb_db_lookup(const structdb_db *db, const char *name, GError **error) {
+static GPtrArray *find_all(const structdb_db *db, const char *name) {
   bool (*const tests[])(const structdb_type *, const char *) = {has_id, has_global_name,
                                                                 has_inner_name};
-  g_autoptr(GPtrArray) matches = g_ptr_array_new();
+  GPtrArray *matches = g_ptr_array_new();
   for (size_t t = 0; t < G_N_ELEMENTS(tests) && !matches->len; t++)
     for (size_t i = 0; i < db->types->len; i++)
       if (tests[t](structdb_db_type(db, i), name))
         add_meaning(db, matches, structdb_db_type(db, i));
+  return matches;
+}
+
+GPtrArray *structdb_db_messages(const structdb_db *db, bool with_ids, char *const *names,
+                                GError **error) {
+  g_autoptr(GPtrArray) messages = g_ptr_array_new();
+  for (size_t i = 0; with_ids && i < db->types->len; i++)
+    if (structdb_db_type(db, i)->hints->id)
+      g_ptr_array_add(messages, structdb_db_type(db, i));
+  for (; names && *names; names++) {
+    g_autoptr(GPtrArray) matches = find_all(db, *names);
+    if (!matches->len) {
+      fail_unknown(db, *names, error);
+      return NULL;
+    }
+    for (size_t i = 0; i < matches->len; i++)
+      add_match(messages, matches->pdata[i]);
+  }
+  return g_steal_pointer(&messages);
+}
+
+const structdb_type *structdb_db_lookup(const structdb_db *db, const char *name, GError **error) {
+  g_autoptr(GPtrArray) matches = find_all(db, name);
   if (matches->len == 1)
     return matches->pdata[0];
   if (!matches->len) {

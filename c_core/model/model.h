@@ -39,11 +39,11 @@ typedef enum structdb_encoding {
   STRUCTDB_ENCODING_BOOL,
   STRUCTDB_ENCODING_CHAR_SIGNED, /* plain char */
   STRUCTDB_ENCODING_CHAR_UNSIGNED,
-  STRUCTDB_ENCODING_FLOAT,   /* IEEE 754 binary16, 32, 64 or 128, by size */
-  STRUCTDB_ENCODING_X87,     /* 80 bits and padding */
-  STRUCTDB_ENCODING_BFLOAT,  /* the top half of a binary32 */
+  STRUCTDB_ENCODING_FLOAT,    /* IEEE 754 binary16, 32, 64 or 128, by size */
+  STRUCTDB_ENCODING_X87,      /* 80 bits and padding */
+  STRUCTDB_ENCODING_BFLOAT,   /* the top half of a binary32 */
   STRUCTDB_ENCODING_ARM_HALF, /* binary16 without infinities or NaNs */
-  STRUCTDB_ENCODING_OPAQUE,  /* shown as bytes */
+  STRUCTDB_ENCODING_OPAQUE,   /* shown as bytes */
   STRUCTDB_ENCODING_COUNT
 } structdb_encoding;
 
@@ -126,8 +126,8 @@ typedef struct structdb_item {
 
 struct structdb_type {
   structdb_kind kind;
-  const char *key;  /* "struct status": the same in every unit */
-  const char *id;   /* the key, with "#" and a hash if it has rival definitions; set once sealed */
+  const char *key; /* "struct status": the same in every unit */
+  const char *id;  /* the key, with "#" and a hash if it has rival definitions; set once sealed */
   const char *name;
   const char *description;
   const char *uncertain; /* why the layout may not be the compiler's */
@@ -136,8 +136,8 @@ struct structdb_type {
   uint32_t origin; /* the front end's own token for the declaration; not stored */
   structdb_anonymous anonymous;
   bool incomplete; /* made by sealing, for a key with no single definition */
-  bool packed;
-  bool reversed; /* scalars are in the opposite of the target's byte order */
+  bool packed;     /* of an enum: the source fixes its width, by `packed` or an underlying type */
+  bool reversed;   /* scalars are in the opposite of the target's byte order */
   bool is_signed;
   uint64_t size_bytes;
   uint64_t align_bytes;

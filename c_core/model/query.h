@@ -33,6 +33,11 @@ bool structdb_scope_find(const structdb_scope *scope, const char *path, structdb
 /* Adds `root` and each type that it holds by value to `reached`, a set. */
 void structdb_type_reach(const structdb_type *root, GHashTable *reached);
 
+/* The types with an id= hint if `with_ids`, and those that `names` (which may be NULL) name, each
+ * once. A name with rival definitions gives them all. The database lends the types. */
+GPtrArray *structdb_db_messages(const structdb_db *db, bool with_ids, char *const *names,
+                                GError **error);
+
 /* How messages name a type or a member. The strings are lent. */
 const char *structdb_type_label(const structdb_type *type);
 const char *structdb_member_label(const structdb_member *member);

@@ -42,7 +42,8 @@ static char *first_difference(const structdb_type *a, const structdb_type *b) {
                            (i < a->item_count ? a : b)->items[i].name);
   }
   if (a->use)
-    return g_strdup_printf("it is '%s' here and '%s' there", a->use->base ? a->use->base : a->use->written,
+    return g_strdup_printf("it is '%s' here and '%s' there",
+                           a->use->base ? a->use->base : a->use->written,
                            b->use->base ? b->use->base : b->use->written);
   if (a->size_bytes != b->size_bytes)
     return g_strdup_printf("it has %" PRIu64 " bytes here and %" PRIu64 " there", a->size_bytes,

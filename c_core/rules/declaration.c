@@ -11,7 +11,8 @@ static void check_anonymous(GPtrArray *findings, const structdb_type *type, bool
                           kind, type->key);
   else if (type->anonymous == STRUCTDB_ANONYMOUS_MEMBER && pedantic)
     structdb_findings_add(findings, STRUCTDB_RULE_ANONYMOUS_RECORD, type, NULL,
-                          "anonymous %s can be decoded only through its parent; give it a tag", kind);
+                          "anonymous %s can be decoded only through its parent; give it a tag",
+                          kind);
 }
 
 static void bad_hint(GPtrArray *findings, const structdb_type *type, const structdb_member *member,

@@ -77,8 +77,8 @@ structdb_finding *structdb_findings_add(GPtrArray *findings, structdb_rule rule,
     return NULL;
   structdb_finding *finding = g_new0(structdb_finding, 1);
   finding->rule = rule;
-  finding->subject =
-      member ? g_strconcat(type->key, ".", structdb_member_label(member), NULL) : g_strdup(type->key);
+  finding->subject = member ? g_strconcat(type->key, ".", structdb_member_label(member), NULL)
+                            : g_strdup(type->key);
   finding->file = g_strdup(type->file);
   finding->line = member && member->line ? member->line : type->line;
   finding->column = 1;

@@ -19,8 +19,9 @@ static const char *hash_of(structdb_cache *cache, const char *name, const char *
     return hash;
   }
   g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-  hash = file ? structdb_content_hash(g_mapped_file_get_contents(file), g_mapped_file_get_length(file))
-              : g_strdup(g_file_test(path, G_FILE_TEST_EXISTS) ? "unreadable" : "");
+  hash =
+      file ? structdb_content_hash(g_mapped_file_get_contents(file), g_mapped_file_get_length(file))
+           : g_strdup(g_file_test(path, G_FILE_TEST_EXISTS) ? "unreadable" : "");
   g_hash_table_insert(cache->hashes, path, hash);
   return hash;
 }
@@ -71,14 +72,16 @@ void structdb_cache_close(structdb_cache *cache) {
   g_clear_pointer(&cache->hashes, g_hash_table_unref);
 }
 
-char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command, const char *folder) {
+char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command,
+                          const char *folder) {
   static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
                                           "OBJC_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"};
   g_autoptr(GString) key = g_string_new(folder);
   for (size_t i = 0; i < command->len; i++)
     g_string_append(g_string_append_c(key, '\0'), command->pdata[i]);
   for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
-    g_string_append(g_string_append_c(key, '\0'), g_getenv(variables[i]) ? g_getenv(variables[i]) : "");
+    g_string_append(g_string_append_c(key, '\0'),
+                    g_getenv(variables[i]) ? g_getenv(variables[i]) : "");
   g_autofree char *hash = structdb_content_hash(key->str, key->len);
   return g_strdup_printf("%s/%s.json", cache->folder, hash);
 }

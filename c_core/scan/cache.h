@@ -20,7 +20,8 @@ bool structdb_cache_open(structdb_cache *cache, const char *folder, const char *
 void structdb_cache_close(structdb_cache *cache);
 
 /* The path for what `command` produces when it runs in `folder`. The caller frees it. */
-char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command, const char *folder);
+char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command,
+                          const char *folder);
 
 /* The manifest at `path` if all that it says still holds; else NULL. */
 json_t *structdb_cache_load(structdb_cache *cache, const char *path, const char *folder);

@@ -1,6 +1,6 @@
 /* From a unit's own command to the one that runs the checker on it. */
-#include "base/process.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "compiler/profile.h"
 #include "scan/scan.h"
 #include "unit/unit.h"
@@ -36,7 +36,8 @@ static bool is_our_clang(const structdb_scan *scan, const char *compiler) {
   g_autofree char *theirs = structdb_path_resolve(compiler, NULL);
   g_autofree char *ours = structdb_path_resolve(scan->clang, NULL);
   g_autofree char *name = g_path_get_basename(compiler);
-  return !strcmp(compiler, scan->clang) || (!strcmp(theirs, ours) && g_str_has_prefix(name, "clang"));
+  return !strcmp(compiler, scan->clang) ||
+         (!strcmp(theirs, ours) && g_str_has_prefix(name, "clang"));
 }
 
 /* The compiler is asked on every scan. Its answer depends on spec files, wrappers and programs
@@ -46,7 +47,8 @@ static void ask(structdb_scan *scan, const structdb_unit *unit, answer *result) 
     structdb_words_extend(result->flags, unit->invocation->machine);
     return;
   }
-  g_autoptr(json_t) profile = structdb_profile_probe(unit->invocation, unit->language, &result->error);
+  g_autoptr(json_t) profile =
+      structdb_profile_probe(unit->invocation, unit->language, &result->error);
   if (!profile)
     return;
   g_autofree char *text = json_dumps(profile, JSON_COMPACT);
@@ -75,13 +77,12 @@ static const answer *find_answer(structdb_scan *scan, const structdb_unit *unit)
 
 static void add_checker(const structdb_scan *scan, GPtrArray *command) {
   const structdb_scan_options *options = scan->options;
-  structdb_words_add(command, "--analyze", "--analyzer-no-default-checks", "--analyzer-output",
-                     options->html ? "html" : "text", "-o", options->html ? options->html : "/dev/null",
-                     "-Qunused-arguments", "-Wno-everything", "-fno-crash-diagnostics",
-                     "-fno-color-diagnostics", "-fno-spell-checking", "-Xclang", "-load", "-Xclang",
-                     scan->plugin, "-Xclang",
-                     options->calls ? "-analyzer-checker=embedded" : "-analyzer-checker=embedded.StructDB",
-                     NULL);
+  structdb_words_add(
+      command, "--analyze", "--analyzer-no-default-checks", "--analyzer-output",
+      options->html ? "html" : "text", "-o", options->html ? options->html : "/dev/null",
+      "-Qunused-arguments", "-Wno-everything", "-fno-crash-diagnostics", "-fno-color-diagnostics",
+      "-fno-spell-checking", "-Xclang", "-load", "-Xclang", scan->plugin, "-Xclang",
+      options->calls ? "-analyzer-checker=embedded" : "-analyzer-checker=embedded.StructDB", NULL);
   structdb_scan_pass(command, "root", scan->root);
   structdb_scan_pass(command, "chunks", scan->cache.folder);
   if (options->pedantic)
@@ -90,7 +91,8 @@ static void add_checker(const structdb_scan *scan, GPtrArray *command) {
     structdb_scan_pass(command, "disable", options->disabled);
 }
 
-GPtrArray *structdb_scan_clang_command(structdb_scan *scan, const structdb_unit *unit, GError **error) {
+GPtrArray *structdb_scan_clang_command(structdb_scan *scan, const structdb_unit *unit,
+                                       GError **error) {
   if (unit->failure || !g_file_test(unit->path, G_FILE_TEST_EXISTS)) {
     structdb_error_set(error, "%s", unit->failure ? unit->failure : "the file does not exist");
     return NULL;
@@ -110,6 +112,7 @@ GPtrArray *structdb_scan_clang_command(structdb_scan *scan, const structdb_unit 
   if (structdb_file_is_header(unit->path))
     structdb_words_add(command, "-Xclang", "-include", "-Xclang", unit->path, "/dev/null", NULL);
   else
-    g_ptr_array_add(command, g_strconcat(strchr("-@", *unit->written) ? "./" : "", unit->written, NULL));
+    g_ptr_array_add(command,
+                    g_strconcat(strchr("-@", *unit->written) ? "./" : "", unit->written, NULL));
   return command;
 }

@@ -57,7 +57,8 @@ static void report(structdb_pool *pool, const worker *ended, int status) {
   close(ended->output);
   g_autofree char *failure = NULL;
   if (ended->timed_out)
-    failure = g_strdup_printf("it ran past the time limit of %g s; --timeout raises it", pool->limit_seconds);
+    failure = g_strdup_printf("it ran past the time limit of %g s; --timeout raises it",
+                              pool->limit_seconds);
   else if (WIFSIGNALED(status))
     failure = g_strdup_printf("Clang crashed (%s)", g_strsignal(WTERMSIG(status)));
   else if (status)
@@ -70,7 +71,8 @@ static void report(structdb_pool *pool, const worker *ended, int status) {
 static void step(structdb_pool *pool) {
   int64_t wait_us = G_USEC_PER_SEC;
   for (unsigned i = 0; i < pool->workers->len; i++)
-    wait_us = MIN(wait_us, g_array_index(pool->workers, worker, i).deadline_us - g_get_monotonic_time());
+    wait_us =
+        MIN(wait_us, g_array_index(pool->workers, worker, i).deadline_us - g_get_monotonic_time());
   wait_us = MAX(wait_us, 1000);
   struct timespec wait = {wait_us / G_USEC_PER_SEC, wait_us % G_USEC_PER_SEC * 1000};
   int received = sigtimedwait(&pool->awaited, NULL, &wait);
@@ -124,7 +126,8 @@ bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const ch
   }
   if (started.output >= 0)
     close(started.output);
-  g_autofree char *failure = g_strdup_printf("cannot start Clang in %s: %s", folder, g_strerror(cause));
+  g_autofree char *failure =
+      g_strdup_printf("cannot start Clang in %s: %s", folder, g_strerror(cause));
   pool->done(pool->context, job, failure, "");
   return true;
 }

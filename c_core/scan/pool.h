@@ -15,7 +15,8 @@ structdb_pool *structdb_pool_create(unsigned width, double limit_seconds, struct
                                     void *context);
 
 /* Waits for a free place, and starts the program. Returns false once a signal has come. */
-bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const char *folder, void *job);
+bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const char *folder,
+                         void *job);
 
 /* Waits for all, or after a signal kills all, and frees the pool. Returns the signal, or 0. */
 int structdb_pool_finish(structdb_pool *pool);

@@ -1,7 +1,7 @@
 #include "scan/scan.h"
 
-#include "base/process.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "merge/merge.h"
 #include "scan/pool.h"
@@ -30,10 +30,11 @@ static void fail_unit(structdb_scan *scan, const structdb_unit *unit, const char
   g_autofree char *shown = structdb_path_shown(unit->path, NULL);
   GString *message = g_string_new(NULL);
   if (triple)
-    g_string_printf(message,
-                    "%s was not analysed: this Clang lacks the unit's target (%.*s); build StructDB "
-                    "with a Clang that has it. The host's layout is never used in its place",
-                    shown, (int)strcspn(triple, ",\n"), triple);
+    g_string_printf(
+        message,
+        "%s was not analysed: this Clang lacks the unit's target (%.*s); build StructDB "
+        "with a Clang that has it. The host's layout is never used in its place",
+        shown, (int)strcspn(triple, ",\n"), triple);
   else
     g_string_printf(message, "%s was not analysed: %s", shown, cause);
   g_auto(GStrv) lines = g_strsplit(triple ? "" : output, "\n", -1);
@@ -41,9 +42,8 @@ static void fail_unit(structdb_scan *scan, const structdb_unit *unit, const char
     if (*lines[i])
       g_string_append_printf(message, "\n%s", lines[i]);
   g_ptr_array_add(scan->failures, g_string_free(message, FALSE));
-  g_autofree char *relative = structdb_path_relative(unit->path, scan->root);
-  g_autofree char *clean = structdb_text_clean(relative, -1);
-  structdb_merge_missing(scan->db, clean);
+  g_autofree char *stored = structdb_path_stored(unit->path, scan->root);
+  structdb_merge_missing(scan->db, stored);
   advance(scan);
 }
 
@@ -73,15 +73,15 @@ static void list_files(structdb_scan *scan, const structdb_unit *unit, json_t *m
     g_autofree char *name = g_strcompress(escaped);
     g_hash_table_add(scan->files_read, structdb_path_resolve(name, unit->invocation->folder));
   }
-  for (size_t i = 0; i < unit->invocation->response_files->len; i++)
-    g_hash_table_add(scan->files_read, g_strdup(unit->invocation->response_files->pdata[i]));
 }
 
 static bool take(structdb_scan *scan, const structdb_unit *unit, json_t *manifest, GError **error) {
   const json_t *chunks = json_object_get(manifest, "chunks");
+  bool whole = true;
   for (size_t i = 0; i < json_array_size(chunks); i++)
-    if (!merge_chunk(scan, unit, json_string_value(json_array_get(chunks, i)), error))
-      return false;
+    whole &= merge_chunk(scan, unit, json_string_value(json_array_get(chunks, i)), error);
+  if (!whole)
+    return false;
   structdb_manifest_take_findings(manifest, scan->findings);
   if (scan->findings->len > 2 * scan->settled_findings + 1024) {
     structdb_findings_settle(scan->findings, 0);
@@ -107,7 +107,11 @@ static void on_done(void *context, void *pointer, const char *failure, const cha
   g_autoptr(GError) error = NULL;
   g_autoptr(json_t) manifest = failure ? NULL : structdb_json_read(done->manifest, &error);
   if (!manifest || !take(scan, done->unit, manifest, &error))
-    fail_unit(scan, done->unit, failure ? failure : error ? error->message : "it gave no result", output);
+    fail_unit(scan, done->unit,
+              failure ? failure
+              : error ? error->message
+                      : "it gave no result",
+              output);
 }
 
 static bool start(structdb_scan *scan, structdb_pool *pool, job *next) {
@@ -136,13 +140,15 @@ static void run_units(structdb_scan *scan, bool spares) {
   unsigned count = 0;
   for (size_t i = 0; i < scan->units->len; i++) {
     const structdb_unit *unit = scan->units->pdata[i];
-    if (unit->is_spare == spares && !(spares && g_hash_table_contains(scan->files_read, unit->path)))
+    if (unit->is_spare == spares &&
+        !(spares && g_hash_table_contains(scan->files_read, unit->path)))
       jobs[count++].unit = unit;
   }
   scan->total += count;
   structdb_pool *pool = structdb_pool_create(
       options->jobs > 0 ? (unsigned)options->jobs : g_get_num_processors(),
-      options->limit_seconds > 0 ? MIN(options->limit_seconds, 1e9) : DEFAULT_LIMIT_SECONDS, on_done, scan);
+      options->limit_seconds > 0 ? MIN(options->limit_seconds, 1e9) : DEFAULT_LIMIT_SECONDS,
+      on_done, scan);
   for (unsigned i = 0; i < count && !scan->fatal && start(scan, pool, &jobs[i]);)
     i++;
   scan->signal = structdb_pool_finish(pool);
@@ -159,7 +165,8 @@ static bool open_cache(structdb_scan *scan, GError **error) {
   g_autoptr(GError) unusable = NULL;
   if (structdb_cache_open(&scan->cache, usual, scan->clang, scan->plugin, &unusable))
     return true;
-  g_ptr_array_add(scan->notes, g_strdup_printf("structdb: note: %s; going on without it", unusable->message));
+  g_ptr_array_add(scan->notes,
+                  g_strdup_printf("structdb: note: %s; going on without it", unusable->message));
   return structdb_cache_open(&scan->cache, NULL, scan->clang, scan->plugin, error);
 }
 
@@ -168,7 +175,7 @@ static bool prepare(structdb_scan *scan, GError **error) {
       !(scan->clang = structdb_find_clang(error)) ||
       !(scan->units = structdb_units_find(&scan->options->inputs, scan->clang, &scan->root, error)))
     return false;
-  bool list = scan->options->list_files;
+  bool list = false;
   for (size_t i = 0; i < scan->units->len; i++)
     list |= ((structdb_unit *)scan->units->pdata[i])->is_spare;
   if (list)

@@ -14,9 +14,8 @@ typedef struct structdb_scan_options {
   char *cache_folder;
   gboolean no_cache;
   gboolean pedantic;
-  bool list_files;
-  bool calls;        /* also run embedded.CallGraph */
-  const char *html;  /* a folder for the analyzer's HTML reports, or NULL */
+  bool calls;           /* also run embedded.CallGraph */
+  const char *html;     /* a folder for the analyzer's HTML reports, or NULL */
   const char *disabled; /* rules that those reports leave out */
   void (*progress)(unsigned done, unsigned total);
 } structdb_scan_options;
@@ -35,9 +34,9 @@ typedef struct structdb_scan {
   structdb_db *db; /* sealed */
   structdb_callgraph *graph;
   GPtrArray *findings;
-  GPtrArray *failures; /* sorted messages, one for each unit that was not analysed */
-  GPtrArray *notes;    /* sorted messages, without repeats */
-  GHashTable *files_read; /* resolved paths; only with `list_files` or a folder's headers */
+  GPtrArray *failures;    /* sorted messages, one for each unit that was not analysed */
+  GPtrArray *notes;       /* sorted messages, without repeats */
+  GHashTable *files_read; /* resolved paths; kept only if there are spare headers */
   unsigned total, analysed, cached;
   int signal; /* that cut the scan short, or 0 */
 } structdb_scan;
@@ -48,7 +47,8 @@ void structdb_scan_deinit(structdb_scan *scan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(structdb_scan, structdb_scan_deinit)
 
 /* The Clang command for a unit, less its manifest. Asks the unit's compiler if no unit has yet. */
-GPtrArray *structdb_scan_clang_command(structdb_scan *scan, const structdb_unit *unit, GError **error);
+GPtrArray *structdb_scan_clang_command(structdb_scan *scan, const structdb_unit *unit,
+                                       GError **error);
 void structdb_scan_pass(GPtrArray *command, const char *name, const char *value);
 GHashTable *structdb_profiles_new(void);
 

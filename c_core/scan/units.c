@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "base/process.h"
 #include "base/path.h"
+#include "base/process.h"
 
 #include <string.h>
 
@@ -51,7 +51,8 @@ static structdb_unit *add_unit(GPtrArray *units, const GPtrArray *words, const c
       free_unit(unit);
       return NULL;
     }
-    unit->failure = g_strdup_printf("StructDB cannot read the language '%s'", unit->invocation->language);
+    unit->failure =
+        g_strdup_printf("StructDB cannot read the language '%s'", unit->invocation->language);
   }
   g_ptr_array_add(units, unit);
   return unit;
@@ -132,7 +133,8 @@ static bool add_paths(GPtrArray *units, const structdb_inputs *inputs, const cha
   add_vector(words, inputs->flags);
   for (char **path = inputs->paths; *path; path++) {
     g_autoptr(GPtrArray) files = structdb_words_new();
-    if (!structdb_files_find(*path, inputs->no_headers ? structdb_file_is_source : is_source_or_header,
+    if (!structdb_files_find(*path,
+                             inputs->no_headers ? structdb_file_is_source : is_source_or_header,
                              files, error))
       return false;
     bool in_folder = g_file_test(*path, G_FILE_TEST_IS_DIR);
@@ -140,7 +142,7 @@ static bool add_paths(GPtrArray *units, const structdb_inputs *inputs, const cha
       structdb_unit *unit = add_unit(units, words, ".", files->pdata[i]);
       if (unit)
         unit->is_spare = in_folder && structdb_file_is_header(unit->path);
-      else if (!g_regex_match_simple("\\.(s|S|asm)$", files->pdata[i], 0, 0))
+      else if (!structdb_file_is_assembly(files->pdata[i]))
         return structdb_fail(error,
                              "%s is not named as a C, C++ or Objective-C file; give a "
                              "compile_commands.json with -p, or a language with '-- -x c'",
@@ -174,12 +176,12 @@ static char *default_root(const GPtrArray *units, const structdb_inputs *inputs)
   return structdb_path_project_root(ancestor ? ancestor : ".");
 }
 
-static bool makes_object(const structdb_unit *unit, const char *pattern) {
-  if (!pattern || !unit->invocation)
+static bool makes_object(const structdb_unit *unit, char *const *patterns) {
+  if (!patterns || !unit->invocation)
     return true;
   const char *output = unit->invocation->output;
   g_autofree char *path = output ? structdb_path_resolve(output, unit->invocation->folder) : NULL;
-  return path && structdb_path_matches(path, (char *[]){(char *)pattern, NULL}, "/");
+  return path && structdb_path_matches(path, patterns, "/");
 }
 
 static void filter(GPtrArray *units, const structdb_inputs *inputs, const char *root) {
@@ -187,7 +189,8 @@ static void filter(GPtrArray *units, const structdb_inputs *inputs, const char *
   for (unsigned i = units->len; i-- > 0;) {
     const structdb_unit *unit = units->pdata[i];
     const char *path = unit->path;
-    if (!makes_object(unit, inputs->objects) || (inputs->includes && !structdb_path_matches(path, inputs->includes, root)) ||
+    if (!makes_object(unit, inputs->objects) ||
+        (inputs->includes && !structdb_path_matches(path, inputs->includes, root)) ||
         (only && *only && !structdb_path_matches(path, only, root)) ||
         structdb_path_matches(path, inputs->excludes, root))
       g_ptr_array_remove_index(units, i);
@@ -197,7 +200,8 @@ static void filter(GPtrArray *units, const structdb_inputs *inputs, const char *
 GPtrArray *structdb_units_find(const structdb_inputs *inputs, const char *clang, char **root,
                                GError **error) {
   g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(free_unit);
-  if (inputs->commands ? !add_commands(units, inputs, error) : !add_paths(units, inputs, clang, error))
+  if (inputs->commands ? !add_commands(units, inputs, error)
+                       : !add_paths(units, inputs, clang, error))
     return NULL;
   if (inputs->root && !g_file_test(inputs->root, G_FILE_TEST_IS_DIR)) {
     structdb_error_set(error, "the root %s is not a folder", inputs->root);

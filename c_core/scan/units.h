@@ -5,21 +5,21 @@
 #include "compiler/invocation.h"
 
 typedef struct structdb_unit {
-  char *path; /* resolved */
+  char *path;    /* resolved */
   char *written; /* as the compiler was given it */
   const char *language;
   structdb_invocation *invocation;
-  char *failure;  /* why it cannot be analysed, if that is known before trying */
-  bool is_spare;  /* a header found in a folder: read alone only if no source includes it */
+  char *failure; /* why it cannot be analysed, if that is known before trying */
+  bool is_spare; /* a header found in a folder: read alone only if no source includes it */
 } structdb_unit;
 
 typedef struct structdb_inputs {
-  char *commands;    /* -p: compile_commands.json or its folder */
-  char **paths;      /* files and folders */
-  char *compiler;    /* --cc */
-  char **flags;      /* after -- */
+  char *commands; /* -p: compile_commands.json or its folder */
+  char **paths;   /* files and folders */
+  char *compiler; /* --cc */
+  char **flags;   /* after -- */
   char **includes, **excludes;
-  char *objects; /* a glob for the units' object files */
+  char **objects; /* patterns for the units' object files */
   char *root;
   gboolean no_headers;
 } structdb_inputs;

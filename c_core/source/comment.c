@@ -37,7 +37,8 @@ static const char *line_start(structdb_source source, const char *at) {
 static const char *comment_end(const char *at, const char *end) {
   if (starts(at, end, "//"))
     return line_end(at, end);
-  const char *close = starts(at, end, "/*") ? memmem(at + 2, (size_t)(end - at - 2), "*/", 2) : NULL;
+  const char *close =
+      starts(at, end, "/*") ? memmem(at + 2, (size_t)(end - at - 2), "*/", 2) : NULL;
   return close ? close + 2 : NULL;
 }
 

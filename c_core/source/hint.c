@@ -80,7 +80,8 @@ static void apply(reader *self, const char *key, const char *value) {
     if (fits_here(self, key, STRUCTDB_PLACE_RECORD) && append_constant(self, id, key, value))
       hints->id = structdb_arena_text(self->arena, id->str);
   } else if (!g_strv_contains(member_keys, key)) {
-    complain(self, "'%s' is not a hint; the hints are count, select, case, enum, id and ignore", key);
+    complain(self, "'%s' is not a hint; the hints are count, select, case, enum, id and ignore",
+             key);
   } else if (!fits_here(self, key, STRUCTDB_PLACE_MEMBER)) {
     return;
   } else if (!strcmp(key, "count")) {

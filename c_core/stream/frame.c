@@ -5,7 +5,8 @@
 
 static uint64_t header_value(const GArray *steps, structdb_bytes header, bool raw) {
   structdb_value value;
-  if (!structdb_locate(&(structdb_path){"", (structdb_step *)steps->data, steps->len}, header, &value))
+  if (!structdb_locate(&(structdb_path){"", (structdb_step *)steps->data, steps->len}, header,
+                       &value))
     return 0;
   if (!raw)
     return structdb_value_bits(&value);
@@ -16,7 +17,9 @@ static uint64_t header_value(const GArray *steps, structdb_bytes header, bool ra
 
 size_t structdb_tail_padding(const structdb_decoder *decoder) {
   const structdb_node *root = &decoder->root;
-  return decoder->has_tail && root->size_bits > root->reach_bits ? (size_t)((root->size_bits - root->reach_bits) / 8) : 0;
+  return decoder->has_tail && root->size_bits > root->reach_bits
+             ? (size_t)((root->size_bits - root->reach_bits) / 8)
+             : 0;
 }
 
 bool structdb_stream_measure(const structdb_stream *stream, const structdb_decoder *decoder,
@@ -30,21 +33,27 @@ bool structdb_stream_measure(const structdb_stream *stream, const structdb_decod
   return true;
 }
 
-/* A payload must be as long as its type says. Senders differ on a flexible record's tail padding. */
+/* A payload must be as long as its type says. Senders differ on a flexible record's tail padding.
+ */
 static bool check_payload(const structdb_stream *stream, const structdb_decoder *decoder,
                           structdb_bytes *payload, GError **error) {
   size_t needed = 0;
   size_t given = payload->size_bytes;
   if (!structdb_stream_measure(stream, decoder, *payload, &needed, error))
     return false;
-  size_t slack = MAX(structdb_tail_padding(decoder), decoder->has_tail && !decoder->takes_rest ? (size_t)MAX(decoder->type->align_bytes, 1) - 1 : 0);
+  size_t slack =
+      MAX(structdb_tail_padding(decoder), decoder->has_tail && !decoder->takes_rest
+                                              ? (size_t)MAX(decoder->type->align_bytes, 1) - 1
+                                              : 0);
   if (given < needed || given - needed > (stream->options->padded ? 0 : slack))
-    return structdb_fail(error, "the frame gives %zu bytes to %s, which takes %zu", given, decoder->type->id, needed);
+    return structdb_fail(error, "the frame gives %zu bytes to %s, which takes %zu", given,
+                         decoder->type->id, needed);
   payload->size_bytes = needed - (stream->options->padded ? structdb_tail_padding(decoder) : 0);
   return structdb_take_record(decoder, payload, error);
 }
 
-static bool stated_size(const structdb_stream *stream, structdb_bytes header, size_t *size_bytes, GError **error) {
+static bool stated_size(const structdb_stream *stream, structdb_bytes header, size_t *size_bytes,
+                        GError **error) {
   uint64_t length = header_value(stream->length, header, false);
   bool inclusive = stream->options->length_includes_header;
   if (length > STRUCTDB_MAX_RECORD_BYTES || (inclusive && length < stream->header_bytes))
@@ -54,24 +63,31 @@ static bool stated_size(const structdb_stream *stream, structdb_bytes header, si
 }
 
 /* With no length stated, the payload's own type says where it ends. */
-static bool implied_size(const structdb_stream *stream, const structdb_decoder *decoder, structdb_bytes bytes,
-                         size_t start, size_t *size_bytes, GError **error) {
+static bool implied_size(const structdb_stream *stream, const structdb_decoder *decoder,
+                         structdb_bytes bytes, size_t start, size_t *size_bytes, GError **error) {
   if (decoder->takes_rest)
-    return structdb_fail(error, "%s ends in an array with no count, so it needs a length or a framing", decoder->type->id);
-  if (!structdb_stream_measure(stream, decoder, (structdb_bytes){bytes.data + start, bytes.size_bytes - start}, size_bytes, error))
+    return structdb_fail(error,
+                         "%s ends in an array with no count, so it needs a length or a framing",
+                         decoder->type->id);
+  if (!structdb_stream_measure(stream, decoder,
+                               (structdb_bytes){bytes.data + start, bytes.size_bytes - start},
+                               size_bytes, error))
     return false;
   *size_bytes += start;
   return true;
 }
 
 /* Refuses a wrong length as early as it can be known, rather than wait for that many bytes. */
-static bool could_fit(const structdb_decoder *decoder, structdb_bytes so_far, size_t stated, GError **error) {
+static bool could_fit(const structdb_decoder *decoder, structdb_bytes so_far, size_t stated,
+                      GError **error) {
   size_t needed = 0;
   if (!structdb_measure(decoder, so_far, &needed, error))
     return false;
-  bool known = !decoder->takes_rest && (!decoder->root.variable || so_far.size_bytes * 8 >= decoder->root.reach_bits);
+  bool known = !decoder->takes_rest &&
+               (!decoder->root.variable || so_far.size_bytes * 8 >= decoder->root.reach_bits);
   return (stated >= needed && !(known && !decoder->has_tail && stated != needed)) ||
-         structdb_fail(error, "the frame gives %zu bytes to %s, which takes %zu", stated, decoder->type->id, needed);
+         structdb_fail(error, "the frame gives %zu bytes to %s, which takes %zu", stated,
+                       decoder->type->id, needed);
 }
 
 static bool identify(const structdb_stream *stream, structdb_frame *frame, GError **error) {
@@ -81,15 +97,18 @@ static bool identify(const structdb_stream *stream, structdb_frame *frame, GErro
     return true;
   uint64_t id = header_value(stream->id, frame->header, false);
   frame->message = g_hash_table_lookup(stream->messages, &id);
-  return frame->message || structdb_fail(error, "no type has the id %" PRId64 " (0x%" PRIx64 ")", (int64_t)id, id);
+  return frame->message ||
+         structdb_fail(error, "no type has the id %" PRId64 " (0x%" PRIx64 ")", (int64_t)id, id);
 }
 
 bool structdb_frame_read(const structdb_stream *stream, structdb_bytes bytes, bool delimited,
                          structdb_frame *frame, GError **error) {
   size_t trailer_bytes = (size_t)stream->options->trailer_bytes;
-  *frame = (structdb_frame){.size_bytes = stream->header_bytes, .header = {bytes.data, stream->header_bytes}};
+  *frame = (structdb_frame){.size_bytes = stream->header_bytes,
+                            .header = {bytes.data, stream->header_bytes}};
   if (delimited && bytes.size_bytes < stream->header_bytes + trailer_bytes)
-    return structdb_fail(error, "the frame has %zu bytes, too few for %s", bytes.size_bytes, stream->decoder->type->id);
+    return structdb_fail(error, "the frame has %zu bytes, too few for %s", bytes.size_bytes,
+                         stream->decoder->type->id);
   if (bytes.size_bytes < stream->header_bytes)
     return true;
   if (!identify(stream, frame, error))
@@ -102,7 +121,8 @@ bool structdb_frame_read(const structdb_stream *stream, structdb_bytes bytes, bo
     return false;
   frame->size_bytes = end + trailer_bytes;
   if (delimited && frame->size_bytes != bytes.size_bytes)
-    return structdb_fail(error, "the frame has %zu bytes, but its header says %zu", bytes.size_bytes, frame->size_bytes);
+    return structdb_fail(error, "the frame has %zu bytes, but its header says %zu",
+                         bytes.size_bytes, frame->size_bytes);
   frame->payload = (structdb_bytes){bytes.data + start, MIN(end, bytes.size_bytes) - start};
   if (frame->size_bytes > bytes.size_bytes)
     return could_fit(decoder, frame->payload, end - start, error);

@@ -34,7 +34,9 @@ static bool undo_slip(structdb_bytes frame, GByteArray *plain, GError **error) {
   return true;
 }
 
-bool structdb_unframe(structdb_framing framing, structdb_bytes frame, GByteArray *plain, GError **error) {
+bool structdb_unframe(structdb_framing framing, structdb_bytes frame, GByteArray *plain,
+                      GError **error) {
   g_byte_array_set_size(plain, 0);
-  return framing == STRUCTDB_FRAMING_COBS ? undo_cobs(frame, plain, error) : undo_slip(frame, plain, error);
+  return framing == STRUCTDB_FRAMING_COBS ? undo_cobs(frame, plain, error)
+                                          : undo_slip(frame, plain, error);
 }

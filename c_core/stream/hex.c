@@ -20,12 +20,14 @@ static bool reach_offset(structdb_hex *hex, uint64_t offset, GByteArray *bytes, 
   uint64_t gap = offset - hex->next_offset;
   if (hex->repeating && offset > hex->next_offset && gap % hex->row_bytes == 0) {
     if (gap > MAX_REPEATED_BYTES)
-      return structdb_fail(error, "'*' stands for more than the limit of %d bytes", MAX_REPEATED_BYTES);
+      return structdb_fail(error, "'*' stands for more than the limit of %d bytes",
+                           MAX_REPEATED_BYTES);
     for (; gap; gap -= hex->row_bytes)
       g_byte_array_append(bytes, hex->row, (unsigned)hex->row_bytes);
   } else if (hex->in_dump && gap && (offset || hex->repeating)) {
-    return structdb_fail(error, "the offset is 0x%" PRIx64 " where 0x%" PRIx64 " should follow; a line is missing",
-                         offset, hex->next_offset);
+    return structdb_fail(
+        error, "the offset is 0x%" PRIx64 " where 0x%" PRIx64 " should follow; a line is missing",
+        offset, hex->next_offset);
   }
   hex->in_dump = true;
   hex->repeating = false;
@@ -37,12 +39,14 @@ static bool reach_offset(structdb_hex *hex, uint64_t offset, GByteArray *bytes, 
 static bool text_agrees(const char *text, const uint8_t *row, size_t count) {
   size_t length = strlen(text);
   for (size_t i = 0; length >= count && i < count; i++)
-    if (g_ascii_isalnum(row[i]) && text[length - count + i] != (char)row[i] && !memchr(row, ' ', count))
+    if (g_ascii_isalnum(row[i]) && text[length - count + i] != (char)row[i] &&
+        !memchr(row, ' ', count))
       return false;
   return true;
 }
 
-static bool read_dump_line(structdb_hex *hex, const char *line, bool is_xxd, GByteArray *bytes, GError **error) {
+static bool read_dump_line(structdb_hex *hex, const char *line, bool is_xxd, GByteArray *bytes,
+                           GError **error) {
   char *at = NULL;
   if (!reach_offset(hex, g_ascii_strtoull(line, &at, 16), bytes, error))
     return false;
@@ -55,15 +59,19 @@ static bool read_dump_line(structdb_hex *hex, const char *line, bool is_xxd, GBy
   for (size_t length; at < end; at += length + strspn(at + length, " ")) {
     length = strspn(at, digits);
     if (!length || length % 2 || (at[length] && at[length] != ' '))
-      return structdb_fail(error, "'%.*s' is not whole bytes in hexadecimal", (int)strcspn(at, " "), at);
+      return structdb_fail(error, "'%.*s' is not whole bytes in hexadecimal", (int)strcspn(at, " "),
+                           at);
     append_pairs(bytes, at, length);
     widest = MAX(widest, length);
   }
   size_t count = bytes->len - first;
   if (count > sizeof hex->row)
-    return structdb_fail(error, "a line of a dump cannot hold more than %zu bytes", sizeof hex->row);
-  if (count && (widest == 8 || (!is_xxd && widest > 2) || (is_xxd && widest > 2 && !text_agrees(end, bytes->data + first, count))))
-    return structdb_fail(error, "this dump shows words, whose byte order is ambiguous; use plain xxd or hexdump -C");
+    return structdb_fail(error, "a line of a dump cannot hold more than %zu bytes",
+                         sizeof hex->row);
+  if (count && (widest == 8 || (!is_xxd && widest > 2) ||
+                (is_xxd && widest > 2 && !text_agrees(end, bytes->data + first, count))))
+    return structdb_fail(
+        error, "this dump shows words, whose byte order is ambiguous; use plain xxd or hexdump -C");
   if (count)
     memcpy(hex->row, bytes->data + first, hex->row_bytes = count);
   hex->next_offset += count;
@@ -78,9 +86,11 @@ static bool read_token(const char *at, size_t length, GByteArray *bytes, GError 
   if (strspn(number, digits) < count)
     return structdb_fail(error, "'%.*s' is not hexadecimal", shown, at);
   if (prefixed && count > 2)
-    return structdb_fail(error, "'%.*s' is more than a byte, so its byte order is ambiguous", shown, at);
+    return structdb_fail(error, "'%.*s' is more than a byte, so its byte order is ambiguous", shown,
+                         at);
   if (!prefixed && count % 2)
-    return structdb_fail(error, "'%.*s' has an odd number of digits, so its bytes are ambiguous", shown, at);
+    return structdb_fail(error, "'%.*s' has an odd number of digits, so its bytes are ambiguous",
+                         shown, at);
   if (count == 1)
     append_pairs(bytes, (char[]){'0', *number}, 2);
   else
@@ -89,7 +99,8 @@ static bool read_token(const char *at, size_t length, GByteArray *bytes, GError 
 }
 
 static void blank_comments(char *line) {
-  for (char *open, *close; (open = strstr(line, "/*")) && (close = strstr(open + 2, "*/")); line = close + 2)
+  for (char *open, *close; (open = strstr(line, "/*")) && (close = strstr(open + 2, "*/"));
+       line = close + 2)
     memset(open, ' ', (size_t)(close + 2 - open));
   line[strcspn(line, "#")] = '\0';
   char *comment = strstr(line, "//");
@@ -122,9 +133,11 @@ static bool read_list(char *line, GByteArray *bytes, GError **error) {
     at += length;
   }
   if (prefixed && prefixed != tokens)
-    return structdb_fail(error, "some numbers have 0x and some do not, so the others may be decimal");
+    return structdb_fail(error,
+                         "some numbers have 0x and some do not, so the others may be decimal");
   if (!prefixed && first_length >= 4 && tokens > 2 && pairs == tokens - 1)
-    return structdb_fail(error, "the first number may be an offset or data; put a colon after an offset");
+    return structdb_fail(error,
+                         "the first number may be an offset or data; put a colon after an offset");
   return true;
 }
 
@@ -133,7 +146,8 @@ static bool read_line(structdb_hex *hex, char *line, GByteArray *bytes, GError *
   bool has_offset = length >= 4 && length <= 16;
   if (has_offset && line[length] == ':' && line[length + 1] == ' ')
     return read_dump_line(hex, line, true, bytes, error);
-  if (has_offset && ((!line[length] && hex->in_dump) || (length >= 7 && !strncmp(line + length, "  ", 2) && strchr(line, '|'))))
+  if (has_offset && ((!line[length] && hex->in_dump) ||
+                     (length >= 7 && !strncmp(line + length, "  ", 2) && strchr(line, '|'))))
     return read_dump_line(hex, line, false, bytes, error);
   if (!strcmp(line, "*") && hex->in_dump && hex->row_bytes)
     return hex->repeating = true;
@@ -144,15 +158,17 @@ static bool read_line(structdb_hex *hex, char *line, GByteArray *bytes, GError *
          structdb_fail(error, "this line has no offset, unlike the dump before it");
 }
 
-bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByteArray *bytes, GError **error) {
+bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByteArray *bytes,
+                       GError **error) {
   g_autofree char *copy = g_strndup(line, length);
   char *text = copy + (!hex->line++ && g_str_has_prefix(copy, "\xef\xbb\xbf") ? 3 : 0);
   unsigned before = bytes->len;
   /* Web pages and chat programs put no-break spaces in what is copied from them. */
   for (char *space = text; (space = strstr(space, "\xc2\xa0"));)
     memset(space, ' ', 2);
-  if (strlen(copy) == length ? read_line(hex, g_strstrip(text), bytes, error)
-                             : structdb_fail(error, "this is binary or UTF-16, not hexadecimal text"))
+  if (strlen(copy) == length
+          ? read_line(hex, g_strstrip(text), bytes, error)
+          : structdb_fail(error, "this is binary or UTF-16, not hexadecimal text"))
     return true;
   g_byte_array_set_size(bytes, before);
   g_prefix_error(error, "line %u: ", hex->line);
@@ -161,5 +177,7 @@ bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByte
 
 bool structdb_hex_end(const structdb_hex *hex, GError **error) {
   return !hex->repeating ||
-         structdb_fail(error, "line %u: the dump ends after '*', so the number of repeats is unknown", hex->line);
+         structdb_fail(error,
+                       "line %u: the dump ends after '*', so the number of repeats is unknown",
+                       hex->line);
 }

@@ -14,7 +14,8 @@ typedef struct structdb_hex {
 } structdb_hex;
 
 /* Appends the line's bytes. On failure it appends none, and the message names the line. */
-bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByteArray *bytes, GError **error);
+bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByteArray *bytes,
+                       GError **error);
 
 /* Fails if the text ended where more had to follow. */
 bool structdb_hex_end(const structdb_hex *hex, GError **error);

@@ -22,7 +22,8 @@ static bool make_raw(const structdb_input *input, uint64_t baud, GError **error)
   struct termios settings;
   bool is_own_terminal = tcgetpgrp(input->descriptor) > 0;
   if (is_own_terminal || tcgetattr(input->descriptor, &settings) != 0)
-    return !baud || structdb_fail(error, "%s is not a serial device, so --baud does not apply", input->name);
+    return !baud ||
+           structdb_fail(error, "%s is not a serial device, so --baud does not apply", input->name);
   cfmakeraw(&settings);
   settings.c_cflag |= CLOCAL | CREAD;
   return set_speed(&settings, baud, error) &&
@@ -30,9 +31,11 @@ static bool make_raw(const structdb_input *input, uint64_t baud, GError **error)
           structdb_fail(error, "cannot set up %s: %s", input->name, g_strerror(errno)));
 }
 
-bool structdb_input_open(structdb_input *input, const char *path, bool hex, uint64_t baud, GError **error) {
+bool structdb_input_open(structdb_input *input, const char *path, bool hex, uint64_t baud,
+                         GError **error) {
   bool standard = !path || !strcmp(path, "-");
-  *input = (structdb_input){.descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC),
+  *input = (structdb_input){.descriptor = standard ? STDIN_FILENO
+                                                   : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC),
                             .name = standard ? "standard input" : path};
   if (input->descriptor < 0)
     return structdb_fail(error, "cannot read %s: %s", path, g_strerror(errno));
@@ -58,7 +61,8 @@ static bool convert_line(structdb_input *input) {
   const char *end = memchr(line + input->text_searched, '\n', left - input->text_searched);
   input->text_searched = end ? 0 : left;
   if (!end && left > MAX_LINE_BYTES)
-    structdb_error_set(&input->error, "line %u is beyond the limit of %d characters", input->hex.line + 1, MAX_LINE_BYTES);
+    structdb_error_set(&input->error, "line %u is beyond the limit of %d characters",
+                       input->hex.line + 1, MAX_LINE_BYTES);
   if (input->error || (!end && !(input->drained && left)))
     return false;
   size_t length = end ? (size_t)(end - line) : left;
@@ -71,7 +75,8 @@ static bool convert_line(structdb_input *input) {
 static bool read_more(structdb_input *input, int patience_ms) {
   if (input->flush && fflush(input->flush) != 0)
     input->drained = true;
-  if (input->drained || poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, patience_ms) == 0)
+  if (input->drained ||
+      poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, patience_ms) == 0)
     return input->drained;
   uint8_t chunk[READ_BYTES];
   ssize_t count = read(input->descriptor, chunk, sizeof chunk);

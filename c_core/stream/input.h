@@ -17,13 +17,14 @@ typedef struct structdb_input {
   GString *text;   /* hexadecimal that has no newline yet; NULL for binary input */
   size_t text_start, text_searched;
   structdb_hex hex;
-  bool drained; /* the descriptor has no more */
-  bool ended;   /* nor has the text */
+  bool drained;  /* the descriptor has no more */
+  bool ended;    /* nor has the text */
   GError *error; /* what ended it early */
 } structdb_input;
 
 /* NULL and "-" mean standard input. A serial device is set to raw mode, and to `baud` if not 0. */
-bool structdb_input_open(structdb_input *input, const char *path, bool hex, uint64_t baud, GError **error);
+bool structdb_input_open(structdb_input *input, const char *path, bool hex, uint64_t baud,
+                         GError **error);
 void structdb_input_close(structdb_input *input);
 
 /* Waits until the window has `size_bytes`, the input ends, or `patience_ms` pass in silence.

@@ -28,11 +28,13 @@ static bool constant(const structdb_db *db, const char *text, uint64_t *value, G
   bool found = false;
   for (size_t i = 0; i < db->types->len; i++) {
     const structdb_type *type = structdb_db_type(db, i);
-    for (const structdb_item *item = type->items; item && item < type->items + type->item_count; item++) {
+    for (const structdb_item *item = type->items; item && item < type->items + type->item_count;
+         item++) {
       if (strcmp(item->name, text) != 0)
         continue;
       if (found && *value != item->value)
-        return structdb_fail(error, "the enumerator %s has more than one value; give the number", text);
+        return structdb_fail(error, "the enumerator %s has more than one value; give the number",
+                             text);
       found = true;
       *value = item->value;
     }
@@ -46,12 +48,15 @@ static bool set_sync(structdb_stream *stream, const structdb_db *db, GError **er
   const structdb_node *first = &stream->decoder->root;
   while (first->kind == STRUCTDB_VALUE_RECORD && first->child_count && !first->name)
     first = first->children;
-  g_autofree char *member = equals ? g_strndup(text, (size_t)(equals - text)) : g_strdup(first->name ? first->name : "");
+  g_autofree char *member =
+      equals ? g_strndup(text, (size_t)(equals - text)) : g_strdup(first->name ? first->name : "");
   if (!(stream->sync = structdb_path_parse(stream->decoder, member, error)) ||
       !constant(db, equals ? equals + 1 : text, &stream->sync_value, error))
     return false;
-  const structdb_node *node = g_array_index(stream->sync, structdb_step, stream->sync->len - 1).node;
-  if (node->size_bits > 64 || !node->size_bits || (node->size_bits < 64 && stream->sync_value >> node->size_bits))
+  const structdb_node *node =
+      g_array_index(stream->sync, structdb_step, stream->sync->len - 1).node;
+  if (node->size_bits > 64 || !node->size_bits ||
+      (node->size_bits < 64 && stream->sync_value >> node->size_bits))
     return structdb_fail(error, "the sync value %s does not fit the member '%s'", text, member);
   return true;
 }
@@ -64,9 +69,11 @@ static bool add_message(structdb_stream *stream, const structdb_db *db, uint64_t
   g_hash_table_replace(stream->messages, &message->id, message);
   message->json_name = structdb_json_quote(type->name ? type->name : type->id);
   message->holds_header =
-      type == options->type || (type->member_count && type->members->use->ref == options->type && !type->members->offset_bits);
+      type == options->type || (type->member_count && type->members->use->ref == options->type &&
+                                !type->members->offset_bits);
   message->decoder = structdb_plan(db, type, type == options->only ? options->fields : NULL, error);
-  return message->decoder && (type != options->only || structdb_print_check(message->decoder, options->format, error));
+  return message->decoder &&
+         (type != options->only || structdb_print_check(message->decoder, options->format, error));
 }
 
 static bool add_maps(structdb_stream *stream, const structdb_db *db, GError **error) {
@@ -92,7 +99,8 @@ static bool add_messages(structdb_stream *stream, const structdb_db *db, GError 
   for (size_t i = 0; i < db->types->len; i++) {
     const structdb_type *type = structdb_db_type(db, i);
     uint64_t id = 0;
-    if (!type->hints->id || !structdb_text_number(type->hints->id, &id) || g_hash_table_contains(mapped, &id))
+    if (!type->hints->id || !structdb_text_number(type->hints->id, &id) ||
+        g_hash_table_contains(mapped, &id))
       continue;
     const structdb_message *other = g_hash_table_lookup(stream->messages, &id);
     if (other)
@@ -117,7 +125,8 @@ bool structdb_stream_init(structdb_stream *stream, const structdb_db *db,
   if (!stream->decoder || (options->sync && !set_sync(stream, db, error)))
     return false;
   structdb_node *root = &stream->decoder->root;
-  stream->header_bytes = (size_t)((stream->decoder->has_tail ? root->reach_bits + 7 : root->size_bits) / 8);
+  stream->header_bytes =
+      (size_t)((stream->decoder->has_tail ? root->reach_bits + 7 : root->size_bits) / 8);
   if (!stream->header_bytes && (options->id || !stream->decoder->takes_rest))
     return structdb_fail(error, "'%s' has no bytes to decode", options->type->id);
   if (!options->id)
@@ -127,7 +136,8 @@ bool structdb_stream_init(structdb_stream *stream, const structdb_db *db,
       (options->length && !(stream->length = integer_path(stream, options->length, error))) ||
       !add_messages(stream, db, error))
     return false;
-  return !options->only || g_hash_table_find(stream->messages, has_type, (structdb_type *)options->only) ||
+  return !options->only ||
+         g_hash_table_find(stream->messages, has_type, (structdb_type *)options->only) ||
          structdb_fail(error, "'%s' has no id; add an id= hint, or give --map", options->only->id);
 }
 

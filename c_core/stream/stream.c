@@ -7,7 +7,8 @@
 
 enum { LOOK_AHEAD_MS = 50 };
 
-static void G_GNUC_PRINTF(3, 4) report(structdb_stream *stream, uint64_t offset, const char *format, ...) {
+static void G_GNUC_PRINTF(3, 4)
+    report(structdb_stream *stream, uint64_t offset, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *problem = g_strdup_vprintf(format, arguments);
@@ -76,7 +77,8 @@ static bool step_plain(structdb_stream *stream) {
   structdb_input *input = stream->input;
   const structdb_decoder *decoder = stream->decoder;
   size_t trailer_bytes = (size_t)stream->options->trailer_bytes;
-  structdb_bytes bytes = structdb_input_peek(input, decoder->takes_rest ? STRUCTDB_MAX_RECORD_BYTES + 64 : 1, -1);
+  structdb_bytes bytes =
+      structdb_input_peek(input, decoder->takes_rest ? STRUCTDB_MAX_RECORD_BYTES + 64 : 1, -1);
   if (!bytes.size_bytes)
     return false;
   g_autoptr(GError) error = NULL;
@@ -101,20 +103,24 @@ static bool step_plain(structdb_stream *stream) {
     frame.payload.size_bytes -= structdb_tail_padding(decoder);
   print(stream, &frame);
   structdb_input_consume(input, size + trailer_bytes);
-  if (decoder->takes_rest && held > size + trailer_bytes && stream->printed < stream->options->count)
-    report(stream, input->offset, "the last element is short: %zu bytes are left over", held - size - trailer_bytes);
+  if (decoder->takes_rest && held > size + trailer_bytes &&
+      stream->printed < stream->options->count)
+    report(stream, input->offset, "the last element is short: %zu bytes are left over",
+           held - size - trailer_bytes);
   return !decoder->takes_rest;
 }
 
 static bool starts_frame(const structdb_stream *stream, structdb_bytes bytes, size_t at) {
   structdb_frame frame;
   return bytes.size_bytes - at >= stream->header_bytes &&
-         structdb_frame_read(stream, (structdb_bytes){bytes.data + at, bytes.size_bytes - at}, false, &frame, NULL);
+         structdb_frame_read(stream, (structdb_bytes){bytes.data + at, bytes.size_bytes - at},
+                             false, &frame, NULL);
 }
 
 /* A frame that lost a byte ends inside the next one. The sign of it is a header that starts within
  * the frame, with none straight after it. Returns where that header starts, or 0. */
-static size_t find_overlap(const structdb_stream *stream, structdb_bytes bytes, size_t frame_bytes) {
+static size_t find_overlap(const structdb_stream *stream, structdb_bytes bytes,
+                           size_t frame_bytes) {
   if (bytes.size_bytes == frame_bytes || starts_frame(stream, bytes, frame_bytes))
     return 0;
   for (size_t at = 1; at < frame_bytes; at++)
@@ -134,7 +140,8 @@ static bool step_hunting(structdb_stream *stream) {
          frame.size_bytes > bytes.size_bytes && !input->ended)
     bytes = structdb_input_peek(input, bytes.size_bytes + 1, -1);
   if (plausible && frame.size_bytes > bytes.size_bytes)
-    plausible = structdb_fail(&stream->skip_reason, "the last frame is short: it needs %zu bytes, and %zu remain",
+    plausible = structdb_fail(&stream->skip_reason,
+                              "the last frame is short: it needs %zu bytes, and %zu remain",
                               frame.size_bytes, bytes.size_bytes);
   if (!plausible) {
     skip(stream, 1);
@@ -143,7 +150,8 @@ static bool step_hunting(structdb_stream *stream) {
   bytes = structdb_input_peek(input, frame.size_bytes + stream->header_bytes, LOOK_AHEAD_MS);
   size_t overlap = find_overlap(stream, bytes, frame.size_bytes);
   if (overlap) {
-    structdb_error_set(&stream->skip_reason, "the frame lost bytes, and the next one starts inside it");
+    structdb_error_set(&stream->skip_reason,
+                       "the frame lost bytes, and the next one starts inside it");
     skip(stream, overlap);
     return true;
   }
@@ -158,11 +166,13 @@ static bool step_delimited(structdb_stream *stream, GByteArray *plain) {
   structdb_framing framing = stream->options->framing;
   structdb_bytes bytes = {NULL, 0};
   const uint8_t *end = NULL;
-  for (size_t searched = 0; !end && searched <= 2 * (size_t)STRUCTDB_MAX_RECORD_BYTES; searched = bytes.size_bytes) {
+  for (size_t searched = 0; !end && searched <= 2 * (size_t)STRUCTDB_MAX_RECORD_BYTES;
+       searched = bytes.size_bytes) {
     bytes = structdb_input_peek(input, searched + 1, -1);
     if (bytes.size_bytes == searched)
       break;
-    end = memchr(bytes.data + searched, structdb_framing_delimiter(framing), bytes.size_bytes - searched);
+    end = memchr(bytes.data + searched, structdb_framing_delimiter(framing),
+                 bytes.size_bytes - searched);
   }
   if (!bytes.size_bytes)
     return false;
@@ -170,8 +180,10 @@ static bool step_delimited(structdb_stream *stream, GByteArray *plain) {
   size_t taken = length + (end != NULL);
   structdb_frame frame;
   if (length && !((end || structdb_fail(&stream->skip_reason, "the frame has no end")) &&
-                  structdb_unframe(framing, (structdb_bytes){bytes.data, length}, plain, &stream->skip_reason) &&
-                  structdb_frame_read(stream, (structdb_bytes){plain->data, plain->len}, true, &frame, &stream->skip_reason))) {
+                  structdb_unframe(framing, (structdb_bytes){bytes.data, length}, plain,
+                                   &stream->skip_reason) &&
+                  structdb_frame_read(stream, (structdb_bytes){plain->data, plain->len}, true,
+                                      &frame, &stream->skip_reason))) {
     skip(stream, taken);
     end_skip(stream);
     return true;
@@ -184,11 +196,13 @@ static bool step_delimited(structdb_stream *stream, GByteArray *plain) {
 
 static void print_column_names(structdb_stream *stream) {
   const structdb_decoder *decoder = stream->decoder;
-  g_autoptr(GList) messages = stream->options->only ? g_hash_table_get_values(stream->messages) : NULL;
+  g_autoptr(GList) messages =
+      stream->options->only ? g_hash_table_get_values(stream->messages) : NULL;
   for (const GList *item = messages; item; item = item->next)
     if (((structdb_message *)item->data)->decoder->type == stream->options->only)
       decoder = ((structdb_message *)item->data)->decoder;
-  structdb_print_record(&stream->sink, decoder, (structdb_bytes){NULL, 0}, STRUCTDB_FORMAT_CSV_HEADER, 0);
+  structdb_print_record(&stream->sink, decoder, (structdb_bytes){NULL, 0},
+                        STRUCTDB_FORMAT_CSV_HEADER, 0);
   structdb_sink_char(&stream->sink, '\n');
   structdb_sink_drain(&stream->sink);
 }
@@ -200,7 +214,8 @@ bool structdb_stream_run(structdb_stream *stream, structdb_input *input) {
   if (options->format == STRUCTDB_FORMAT_CSV)
     print_column_names(stream);
   g_autoptr(GByteArray) plain = g_byte_array_sized_new(256);
-  for (bool more = true; more && stream->printed < options->count && !ferror_unlocked(options->out);)
+  for (bool more = true;
+       more && stream->printed < options->count && !ferror_unlocked(options->out);)
     more = options->framing             ? step_delimited(stream, plain)
            : stream->id || stream->sync ? step_hunting(stream)
                                         : step_plain(stream);

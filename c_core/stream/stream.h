@@ -6,7 +6,11 @@
 #include "decode/print.h"
 #include "stream/input.h"
 
-typedef enum structdb_framing { STRUCTDB_FRAMING_NONE, STRUCTDB_FRAMING_COBS, STRUCTDB_FRAMING_SLIP } structdb_framing;
+typedef enum structdb_framing {
+  STRUCTDB_FRAMING_NONE,
+  STRUCTDB_FRAMING_COBS,
+  STRUCTDB_FRAMING_SLIP
+} structdb_framing;
 
 typedef struct structdb_stream_options {
   const structdb_type *type; /* of each record, or in a mixed stream of each header */
@@ -16,9 +20,9 @@ typedef struct structdb_stream_options {
   char *fields;
   const structdb_type *only; /* the one message to print, or NULL */
   gboolean length_includes_header;
-  gboolean padded;           /* a flexible record takes sizeof plus its elements */
+  gboolean padded; /* a flexible record takes sizeof plus its elements */
   uint64_t trailer_bytes;
-  uint64_t count;            /* how many records to print at most */
+  uint64_t count; /* how many records to print at most */
   structdb_framing framing;
   structdb_format format;
   FILE *out;
@@ -74,7 +78,8 @@ bool structdb_stream_measure(const structdb_stream *stream, const structdb_decod
                              structdb_bytes bytes, size_t *size_bytes, GError **error);
 
 /* Undoes COBS or SLIP on one frame that has no delimiter. */
-bool structdb_unframe(structdb_framing framing, structdb_bytes frame, GByteArray *plain, GError **error);
+bool structdb_unframe(structdb_framing framing, structdb_bytes frame, GByteArray *plain,
+                      GError **error);
 uint8_t structdb_framing_delimiter(structdb_framing framing);
 
 #endif

@@ -9,8 +9,8 @@
 #include <utime.h>
 
 json_t *structdb_manifest_create(void) {
-  return json_pack("{s[] s{} s[] s[] s[] s[]}", "chunks", "files", "absent", "findings", "recovered",
-                   "calls");
+  return json_pack("{s[] s{} s[] s[] s[] s[]}", "chunks", "files", "absent", "findings",
+                   "recovered", "calls");
 }
 
 static bool write_chunk(const structdb_db *db, const GPtrArray *types, const char *path,

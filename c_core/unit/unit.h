@@ -9,8 +9,8 @@ G_BEGIN_DECLS
 
 /* Seals `db` and writes it to `output`, or else into `folder` under a name that no other unit
  * takes, or else to NAME.structdb.xml for the source file NAME.c. Empty texts count as absent. */
-bool structdb_unit_write(structdb_db *db, const char *source, const char *output, const char *folder,
-                         GError **error);
+bool structdb_unit_write(structdb_db *db, const char *source, const char *output,
+                         const char *folder, GError **error);
 
 /* For `scan`, a unit leaves a JSON manifest, and its types as chunks: one small database for each
  * file that defines types, named by a hash of its contents. A header that a thousand units

@@ -15,8 +15,8 @@ static uint64_t unit_hash(const structdb_db *db, const char *source) {
   return hash;
 }
 
-bool structdb_unit_write(structdb_db *db, const char *source, const char *output, const char *folder,
-                         GError **error) {
+bool structdb_unit_write(structdb_db *db, const char *source, const char *output,
+                         const char *folder, GError **error) {
   structdb_db_seal(db);
   if (*output)
     return structdb_xml_write_file(db, output, error);

@@ -10,7 +10,8 @@
 
 static const char opening[] =
     "/* Layout checks written by structdb. Compile this file with the firmware's own compiler and\n"
-    " * flags, and the project's root as an include folder. Define STRUCTDB_NO_INCLUDES to append it\n"
+    " * flags, and the project's root as an include folder. Define STRUCTDB_NO_INCLUDES to append "
+    "it\n"
     " * to a file that declares the types already. C cannot assert where a bit-field lies. */\n"
     "#include <stddef.h>\n"
     "#if defined(__cplusplus) && __cplusplus >= 201103L\n"
@@ -44,7 +45,8 @@ static void emit_members(emitter *self, const char *type_name, const structdb_ty
       g_string_append_printf(self->text, "STRUCTDB_CHECK(%u, offsetof(%s, %s) == %" PRIu64 ");\n",
                              ++self->checks, type_name, path, offset_bits / 8);
     if (member->name && !structdb_use_is_open(member->use))
-      g_string_append_printf(self->text, "STRUCTDB_CHECK(%u, sizeof(((%s *)0)->%s) == %" PRIu64 ");\n",
+      g_string_append_printf(self->text,
+                             "STRUCTDB_CHECK(%u, sizeof(((%s *)0)->%s) == %" PRIu64 ");\n",
                              ++self->checks, type_name, path, member->use->size_bits / 8);
     const structdb_type *inner = member->use->ref;
     g_autofree char *longer = g_strconcat(path, member->name ? "." : "", NULL);
@@ -60,9 +62,10 @@ static void emit_type(emitter *self, const structdb_type *type) {
   for (size_t i = 0; i < type->item_count; i++) {
     const structdb_item *item = &type->items[i];
     if (is_plain(item->name))
-      g_string_append_printf(self->text,
-                             "STRUCTDB_CHECK(%u, (unsigned long long)STRUCTDB_ITEM(%s, %s) == %" PRIu64 "ULL);\n",
-                             ++self->checks, type->name, item->name, item->value);
+      g_string_append_printf(
+          self->text,
+          "STRUCTDB_CHECK(%u, (unsigned long long)STRUCTDB_ITEM(%s, %s) == %" PRIu64 "ULL);\n",
+          ++self->checks, type->name, item->name, item->value);
   }
 }
 
@@ -99,9 +102,11 @@ static GPtrArray *choose_files(const structdb_db *db, char *const *patterns) {
 char *structdb_verify_assertions(const structdb_db *db, char *const *files, unsigned *covered,
                                  unsigned *left_out) {
   emitter self = {g_string_new(opening), 0};
-  g_string_append(self.text, "#if defined(__cplusplus) && __cplusplus >= 201103L\n"
-                             "#define STRUCTDB_ITEM(type, item) type::item\n#else\n"
-                             "#define STRUCTDB_ITEM(type, item) item\n#endif\n\n#ifndef STRUCTDB_NO_INCLUDES\n");
+  g_string_append(
+      self.text,
+      "#if defined(__cplusplus) && __cplusplus >= 201103L\n"
+      "#define STRUCTDB_ITEM(type, item) type::item\n#else\n"
+      "#define STRUCTDB_ITEM(type, item) item\n#endif\n\n#ifndef STRUCTDB_NO_INCLUDES\n");
   g_autoptr(GPtrArray) chosen = choose_files(db, files);
   for (size_t i = 0; i < chosen->len; i++) {
     g_autofree char *clean = structdb_text_clean(chosen->pdata[i], -1);

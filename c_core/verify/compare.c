@@ -61,23 +61,29 @@ static uint64_t offset_bits(const comparison *self, Dwarf_Die *member, uint64_t 
 }
 
 static void compare_member(comparison *self, const structdb_member *member, Dwarf_Die *entry,
-                           const char *prefix) {
+                           bool in_union, const char *prefix) {
   g_autofree char *name = g_strconcat(prefix, structdb_member_label(member), NULL);
   Dwarf_Die type;
   Dwarf_Word type_bytes = 0;
   bool typed = type_of(entry, &type);
   bool sized = typed && dwarf_aggregate_size(&type, &type_bytes) == 0;
-  uint64_t offset = offset_bits(self, entry, type_bytes);
+  /* GCC gives an under-aligned bit-field in a union a place that it cannot have. */
+  uint64_t offset = in_union ? 0 : offset_bits(self, entry, type_bytes);
   if (member->role != STRUCTDB_ROLE_VIRTUAL_BASE && offset != member->offset_bits)
-    differ(self, "member '%s' is at bit %" PRIu64 " in the database, and at bit %" PRIu64 " in the firmware",
+    differ(self,
+           "member '%s' is at bit %" PRIu64 " in the database, and at bit %" PRIu64
+           " in the firmware",
            name, member->offset_bits, offset);
   uint64_t width = type_bytes * 8;
   sized = number(entry, DW_AT_bit_size, &width) ||
-          (sized && dwarf_tag(&type) != DW_TAG_ptr_to_member_type && !structdb_use_is_open(member->use));
+          (sized && dwarf_tag(&type) != DW_TAG_ptr_to_member_type &&
+           !structdb_use_is_open(member->use));
   /* DWARF gives an _Atomic record its plain size, even where Clang pads it. */
   bool padded = member->use->ref && member->use->size_bits > member->use->ref->size_bytes * 8;
-  if (member->role == STRUCTDB_ROLE_FIELD && sized && !padded && width != structdb_member_bits(member))
-    differ(self, "member '%s' has %" PRIu64 " bits in the database, and %" PRIu64 " in the firmware",
+  if (member->role == STRUCTDB_ROLE_FIELD && sized && !padded &&
+      width != structdb_member_bits(member))
+    differ(self,
+           "member '%s' has %" PRIu64 " bits in the database, and %" PRIu64 " in the firmware",
            name, structdb_member_bits(member), width);
   const structdb_type *inner = structdb_use_element(member->use)->ref;
   for (int i = 0; typed && dwarf_tag(&type) == DW_TAG_array_type && i < STRUCTDB_MAX_DERIVED; i++)
@@ -115,7 +121,8 @@ static void compare_members(comparison *self, const structdb_type *record, Dwarf
       i++;
     seen[i] = true;
     if (i < record->member_count)
-      compare_member(self, &record->members[i], &child, prefix);
+      compare_member(self, &record->members[i], &child, dwarf_tag(entry) == DW_TAG_union_type,
+                     prefix);
     else
       differ(self, "member '%s%s' is in the firmware, but not in the database", prefix,
              dwarf_diename(&child) ? dwarf_diename(&child) : "(anonymous)");
@@ -148,14 +155,15 @@ static void compare_items(comparison *self, const structdb_type *type, Dwarf_Die
   }
   for (size_t i = 0; i < type->item_count; i++)
     if (g_hash_table_contains(left, type->items[i].name))
-      differ(self, "enumerator %s is in the database, but not in the firmware", type->items[i].name);
+      differ(self, "enumerator %s is in the database, but not in the firmware",
+             type->items[i].name);
 }
 
 static void compare_type(comparison *self, const structdb_type *type, Dwarf_Die *entry,
                          const char *prefix) {
   uint64_t size_bytes = 0;
-  if (type->anonymous != STRUCTDB_ANONYMOUS_MEMBER &&
-      number(entry, DW_AT_byte_size, &size_bytes) && size_bytes != type->size_bytes)
+  if (type->anonymous != STRUCTDB_ANONYMOUS_MEMBER && number(entry, DW_AT_byte_size, &size_bytes) &&
+      size_bytes != type->size_bytes)
     differ(self, "its size is %" PRIu64 " bytes in the database, and %" PRIu64 " in the firmware",
            type->size_bytes, size_bytes);
   if (type->kind == STRUCTDB_ENUM)

@@ -17,7 +17,8 @@ typedef struct visitor {
 static bool needs_our_relocation(Elf *elf) {
   GElf_Ehdr header;
   return gelf_getehdr(elf, &header) && header.e_type == ET_REL &&
-         (header.e_machine == EM_AVR || header.e_machine == EM_MSP430 || header.e_machine == EM_XTENSA);
+         (header.e_machine == EM_AVR || header.e_machine == EM_MSP430 ||
+          header.e_machine == EM_XTENSA);
 }
 
 static void relocate(Elf *elf) {
@@ -29,7 +30,8 @@ static void relocate(Elf *elf) {
     Elf_Data *target = elf_getdata(elf_getscn(elf, header.sh_info), NULL);
     GElf_Rela relocation;
     GElf_Sym symbol;
-    for (int i = 0; target && target->d_buf && gelf_getrela(elf_getdata(section, NULL), i, &relocation); i++) {
+    for (int i = 0;
+         target && target->d_buf && gelf_getrela(elf_getdata(section, NULL), i, &relocation); i++) {
       if (GELF_R_TYPE(relocation.r_info) != 1 || relocation.r_offset + 4 > target->d_size ||
           !gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
         continue;
@@ -39,8 +41,9 @@ static void relocate(Elf *elf) {
   }
 }
 
-static int visit_module(Dwfl_Module *module, G_GNUC_UNUSED void **data, G_GNUC_UNUSED const char *name,
-                        G_GNUC_UNUSED Dwarf_Addr start, void *context) {
+static int visit_module(Dwfl_Module *module, G_GNUC_UNUSED void **data,
+                        G_GNUC_UNUSED const char *name, G_GNUC_UNUSED Dwarf_Addr start,
+                        void *context) {
   const visitor *self = context;
   Dwarf_Addr bias = 0;
   Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
@@ -61,7 +64,8 @@ static bool visit_with_dwfl(const char *path, visitor *self, GError **error) {
   static const Dwfl_Callbacks callbacks = {.find_debuginfo = no_separate_file,
                                            .section_address = dwfl_offline_section_address};
   Dwfl *session = dwfl_begin(&callbacks);
-  bool ok = dwfl_report_offline(session, path, path, -1) && dwfl_report_end(session, NULL, NULL) == 0;
+  bool ok =
+      dwfl_report_offline(session, path, path, -1) && dwfl_report_end(session, NULL, NULL) == 0;
   if (ok)
     dwfl_getmodules(session, visit_module, self, 0);
   else

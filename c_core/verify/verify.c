@@ -43,7 +43,9 @@ static bool is_checkable(const structdb_type *type) {
 
 static void index_type(verifier *self, const structdb_type *type) {
   bool by_item = !type->name && type->item_count;
-  char *name = squeeze(by_item ? "{" : "", type->name ? type->name : by_item ? type->items[0].name : type->key);
+  char *name = squeeze(by_item ? "{" : "", type->name ? type->name
+                                           : by_item  ? type->items[0].name
+                                                      : type->key);
   GPtrArray *types = g_hash_table_lookup(self->by_name, name);
   if (!types)
     g_hash_table_insert(self->by_name, g_strdup(name), types = g_ptr_array_new());
@@ -97,7 +99,8 @@ static bool is_tag(Dwarf_Die *entry) {
 }
 
 /* A typedef or a variable names the tagless type that it has. */
-static void check_declarator(verifier *self, const char *scope, const char *name, Dwarf_Die *entry) {
+static void check_declarator(verifier *self, const char *scope, const char *name,
+                             Dwarf_Die *entry) {
   Dwarf_Attribute attribute;
   Dwarf_Die type;
   if (!dwarf_formref_die(dwarf_attr(entry, DW_AT_type, &attribute), &type) ||
@@ -122,7 +125,8 @@ static void walk(verifier *self, Dwarf_Die *parent, const char *scope, unsigned 
       check(self, scope, name, &entry);
     else if (name && (tag == DW_TAG_typedef || tag == DW_TAG_variable))
       check_declarator(self, scope, name, &entry);
-    else if (tag == DW_TAG_enumeration_type && !dwarf_child(&entry, &first) && dwarf_diename(&first))
+    else if (tag == DW_TAG_enumeration_type && !dwarf_child(&entry, &first) &&
+             dwarf_diename(&first))
       check(self, "{", dwarf_diename(&first), &entry);
     if (!dwarf_haschildren(&entry))
       continue;
@@ -142,7 +146,8 @@ static void visit_dwarf(Dwarf *dwarf, void *context) {
   Dwarf_Die top;
   Dwarf_Die split;
   uint8_t kind = 0;
-  for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &top, &split) == 0;) {
+  for (Dwarf_CU *unit = NULL;
+       dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &top, &split) == 0;) {
     self->found_dwarf = true;
     walk(self, kind == DW_UT_skeleton && split.addr ? &split : &top, "", 0);
   }
@@ -150,13 +155,16 @@ static void visit_dwarf(Dwarf *dwarf, void *context) {
 
 static void sum_up(const verifier *self, structdb_verdict *verdict) {
   if (self->wrong_order)
-    structdb_words_add(verdict->differences, "the database and the firmware differ in byte order", NULL);
+    structdb_words_add(verdict->differences, "the database and the firmware differ in byte order",
+                       NULL);
   for (size_t i = 0; i < self->db->types->len; i++) {
     const structdb_type *type = structdb_db_type(self->db, i);
     const outcome *result = g_hash_table_lookup(self->outcomes, type);
     if (!result)
       continue;
-    const GPtrArray *differences = result->here ? result->here : result->matched ? NULL : result->elsewhere;
+    const GPtrArray *differences = result->here      ? result->here
+                                   : result->matched ? NULL
+                                                     : result->elsewhere;
     if (differences)
       structdb_words_extend(verdict->differences, differences);
     else if (!result->matched)
@@ -179,8 +187,10 @@ bool structdb_verify(const structdb_db *db, char *const *elf_paths, structdb_ver
     if (!structdb_elf_each_dwarf(*path, visit_dwarf, &self, error))
       return false;
   if (!self.found_dwarf)
-    return structdb_fail(error, "%s has no DWARF, so there is nothing to compare; build with -g (avr-gcc: "
-                         "-gdwarf-4) and do not strip, or use --emit-asserts", *elf_paths);
+    return structdb_fail(error,
+                         "%s has no DWARF, so there is nothing to compare; build with -g (avr-gcc: "
+                         "-gdwarf-4) and do not strip, or use --emit-asserts",
+                         *elf_paths);
   sum_up(&self, verdict);
   return true;
 }

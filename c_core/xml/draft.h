@@ -5,7 +5,7 @@
 #include "model/model.h"
 
 typedef struct structdb_draft {
-  structdb_type type; /* each use's ref_key holds an id; each member's origin is its XML line */
+  structdb_type type;  /* each use's ref_key holds an id; each member's origin is its XML line */
   GPtrArray *enum_ids; /* by member, the id that an enum= hint gave; NULL if there is none */
   structdb_type *added;
   uint32_t xml_line;

@@ -173,6 +173,7 @@ static void open_type(structdb_builder *self, structdb_kind kind) {
     if (!type->size_bytes)
       structdb_error_set(&self->error, "'%s' has no size", type->id);
     need(self, "encoding");
+    type->packed = flag(self, "fixed");
     type->is_signed = choice(self, "encoding", (const char *const[]){"unsigned", "signed"}, 2);
     return;
   }
@@ -189,11 +190,13 @@ static void close_type(structdb_builder *self) {
   type->members =
       structdb_arena_copy(arena, self->members->data, type->member_count, sizeof *type->members);
   type->item_count = self->items->len;
-  type->items = structdb_arena_copy(arena, self->items->data, type->item_count, sizeof *type->items);
+  type->items =
+      structdb_arena_copy(arena, self->items->data, type->item_count, sizeof *type->items);
   for (size_t i = 0; i < type->member_count; i++)
     self->field_count -= type->members[i].role == STRUCTDB_ROLE_FIELD;
   if (self->field_count)
-    structdb_error_set(&self->error, "the fieldCount of '%s' is not its number of fields", type->id);
+    structdb_error_set(&self->error, "the fieldCount of '%s' is not its number of fields",
+                       type->id);
   g_array_set_size(self->members, 0);
   g_array_set_size(self->items, 0);
   self->draft = NULL;
@@ -231,7 +234,8 @@ static bool open_derived(structdb_builder *self, const char *name) {
     return false;
   if (self->wants_width && self->depth == PART_DEPTH + 1 && self->members->len &&
       !strcmp(name, "bitfield")) {
-    structdb_member *member = &g_array_index(self->members, structdb_member, self->members->len - 1);
+    structdb_member *member =
+        &g_array_index(self->members, structdb_member, self->members->len - 1);
     member->is_bitfield = true;
     member->width_bits = (uint32_t)number(self, "width", UINT32_MAX);
     self->wants_width = false;

@@ -26,7 +26,7 @@ typedef struct structdb_builder {
   GString *value;
   structdb_draft *draft; /* the open type */
   GArray *members, *items;
-  structdb_use *use; /* the use that the next <array> or <pointer> completes */
+  structdb_use *use;    /* the use that the next <array> or <pointer> completes */
   uint64_t field_count; /* as the open record states it */
   unsigned depth;
   bool wants_width; /* baseType said bit-field, and no <bitfield> has come yet */

@@ -129,6 +129,7 @@ static void write_type(xmlTextWriter *out, const structdb_db *db, const structdb
     number(out, "size", type->size_bytes);
     number(out, "align", type->align_bytes);
     text(out, "encoding", type->is_signed ? "signed" : "unsigned");
+    flag(out, "fixed", type->packed);
   }
   hint_attributes(out, type->hints);
   text(out, "uncertain", type->uncertain);

@@ -57,7 +57,8 @@ STRUCTDB_API const char *structdb_type_uncertainty(const structdb_type *type);
 STRUCTDB_API const char *structdb_type_message_id(const structdb_type *type);
 
 /* A record's members in order of declaration, after its vtable pointer and its bases. */
-STRUCTDB_API const structdb_member *structdb_type_member_at(const structdb_type *type, size_t index);
+STRUCTDB_API const structdb_member *structdb_type_member_at(const structdb_type *type,
+                                                            size_t index);
 
 /* Returns an enumerator's name and stores its value. A value above INT64_MAX wraps. */
 STRUCTDB_API const char *structdb_type_enumerator_at(const structdb_type *type, size_t index,

@@ -19,8 +19,9 @@ typedef struct structdb_value structdb_value;
 
 /* `fields` limits what structdb_decoder_print prints: paths joined by commas, or NULL for all.
  * A path looks like "motor.phase[2].amps". */
-STRUCTDB_API structdb_error *structdb_decoder_create(const structdb_db *db, const structdb_type *type,
-                                                     const char *fields, structdb_decoder **decoder);
+STRUCTDB_API structdb_error *structdb_decoder_create(const structdb_db *db,
+                                                     const structdb_type *type, const char *fields,
+                                                     structdb_decoder **decoder);
 
 /* Accepts NULL. */
 STRUCTDB_API void structdb_decoder_destroy(structdb_decoder *decoder);
@@ -92,7 +93,8 @@ STRUCTDB_API double structdb_value_double(const structdb_value *value);
 STRUCTDB_API const void *structdb_value_bytes(const structdb_value *value, size_t *size_bytes);
 
 /* Any single value as the text format shows it, exactly. Works as snprintf does. */
-STRUCTDB_API size_t structdb_value_text(const structdb_value *value, char *buffer, size_t size_bytes);
+STRUCTDB_API size_t structdb_value_text(const structdb_value *value, char *buffer,
+                                        size_t size_bytes);
 
 #ifdef __cplusplus
 }

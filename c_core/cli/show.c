@@ -1,0 +1,95 @@
+#include "cli/cli.h"
+#include "views/views.h"
+
+#include <fnmatch.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { BY_NAME, BY_SIZE, BY_WASTE };
+
+static int compare(const void *left, const void *right, void *order) {
+  const structdb_type *types[] = {*(const structdb_type *const *)left,
+                                  *(const structdb_type *const *)right};
+  uint64_t weights[2] = {0, 0};
+  for (int i = 0; i < 2; i++)
+    weights[i] = *(int *)order == BY_SIZE ? structdb_type_size_bytes(types[i])
+                 : *(int *)order == BY_WASTE && structdb_type_is_record(types[i])
+                     ? structdb_record_wasted_bits(types[i])
+                     : 0;
+  return weights[0] != weights[1] ? (weights[0] < weights[1] ? 1 : -1)
+                                  : strcmp(types[0]->id, types[1]->id);
+}
+
+static bool is_listed(const structdb_type *type, const char *pattern, bool all) {
+  if (pattern && fnmatch(pattern, type->id, 0) != 0 &&
+      (!type->name || fnmatch(pattern, type->name, 0) != 0))
+    return false;
+  return all || (type->kind != STRUCTDB_TYPEDEF && !type->incomplete &&
+                 type->anonymous != STRUCTDB_ANONYMOUS_MEMBER);
+}
+
+static void print_json(json_t *json) {
+  json_dumpf(json, stdout, JSON_INDENT(2));
+  json_decref(json);
+  putchar('\n');
+}
+
+static void list(const structdb_db *db, const char *pattern, bool all, int order, bool json,
+                 structdb_style style) {
+  g_autoptr(GPtrArray) types = g_ptr_array_new();
+  for (size_t i = 0; i < db->types->len; i++)
+    if (is_listed(structdb_db_type(db, i), pattern, all))
+      g_ptr_array_add(types, structdb_db_type(db, i));
+  g_ptr_array_sort_with_data(types, compare, &order);
+  if (!json) {
+    structdb_show_list(types, style, stdout);
+    return;
+  }
+  json_t *array = json_array();
+  for (size_t i = 0; i < types->len; i++)
+    json_array_append_new(array, structdb_type_json(db, types->pdata[i], style.expand, false));
+  print_json(array);
+}
+
+static int run(structdb_call *call) {
+  char *format = NULL;
+  char *sort = NULL;
+  gboolean expand = FALSE;
+  gboolean all = FALSE;
+  const GOptionEntry entries[] = {
+      STRUCTDB_FLAG("expand", &expand, "Open nested records"),
+      STRUCTDB_TEXT("format", 'f', &format, "FORMAT", "text (the default) or json"),
+      STRUCTDB_TEXT("sort", 0, &sort, "ORDER", "List by name (the default), size or wasted"),
+      STRUCTDB_FLAG("all", &all, "Also list typedefs, nameless members and undefined types"),
+      {0}};
+  if (!structdb_cli_parse(call, entries, NULL, 1, 2))
+    return STRUCTDB_EXIT_FAILED;
+  int json =
+      structdb_cli_choice(call, "--format", format, (const char *const[]){"text", "json", NULL});
+  int order = structdb_cli_choice(call, "--sort", sort,
+                                  (const char *const[]){"name", "size", "wasted", NULL});
+  g_autoptr(structdb_db) db = call->error ? NULL : structdb_cli_open(call, call->operands[0]);
+  if (!db)
+    return STRUCTDB_EXIT_FAILED;
+  const char *no_colour = g_getenv("NO_COLOR");
+  structdb_style style = {isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+                              g_strcmp0(g_getenv("TERM"), "dumb") != 0,
+                          expand};
+  const char *name = call->operands[1];
+  /* An id such as typeof(*handle) looks like a pattern, so it gets the first try. */
+  const structdb_type *type =
+      name ? structdb_db_lookup(db, name, strpbrk(name, "*?[") ? NULL : &call->error) : NULL;
+  if (type && json)
+    print_json(structdb_type_json(db, type, true, expand));
+  else if (type)
+    structdb_show_type(type, style, stdout);
+  else if (!call->error)
+    list(db, name, all, order, json, style);
+  return STRUCTDB_EXIT_OK;
+}
+
+const structdb_command structdb_command_show = {
+    "show", "DB [TYPE_OR_PATTERN]", "List types, or print one with its layout",
+    "structdb show firmware.xml 'motor*' --sort wasted\n  structdb show firmware.xml motor_status "
+    "--expand",
+    run};

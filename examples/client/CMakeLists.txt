@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(client C)
+find_package(StructDB 1 REQUIRED)
+add_executable(client client.c)
+target_link_libraries(client PRIVATE StructDB::structdb)

@@ -1,0 +1,33 @@
+#include "telemetry.h"
+
+/** The board's CMSDK UART. */
+struct uart {
+  volatile uint32_t data;
+  volatile uint32_t state;
+  volatile uint32_t control;
+  volatile uint32_t interrupts;
+  volatile uint32_t divider;
+};
+
+extern struct uart uart0; /* placed by the linker script */
+
+enum { UART_TX_FULL = 1, UART_TX_ENABLE = 1 };
+
+void telemetry_start(void) {
+  uart0.divider = 16;
+  uart0.control = UART_TX_ENABLE;
+}
+
+static void put_bytes(const void *bytes, size_t size) {
+  for (const uint8_t *byte = bytes; size--; byte++) {
+    while (uart0.state & UART_TX_FULL) {
+    }
+    uart0.data = *byte;
+  }
+}
+
+void telemetry_send(enum message_id id, const void *payload, size_t size) {
+  struct frame_header header = {FRAME_SYNC, id, (uint8_t)size};
+  put_bytes(&header, sizeof header);
+  put_bytes(payload, size);
+}

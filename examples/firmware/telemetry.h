@@ -1,0 +1,62 @@
+/* What the motor controller sends. Change a struct, scan again, and the decoder follows. */
+#ifndef TELEMETRY_H
+#define TELEMETRY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define FRAME_SYNC 0xa55a
+
+enum message_id { MSG_BOOT = 1, MSG_MOTOR = 2, MSG_BURST = 3 };
+enum motor_mode { MODE_IDLE, MODE_ALIGN, MODE_RUN, MODE_BRAKE };
+enum fault { FAULT_OVERCURRENT = 1, FAULT_OVERHEAT = 2, FAULT_STALL = 4, FAULT_UNDERVOLT = 8 };
+enum burst_kind { BURST_TEMPERATURE, BURST_SUPPLY };
+
+/** Comes before every message. */
+struct frame_header {
+  uint16_t sync;
+  uint8_t id;     /* structdb: enum=message_id */
+  uint8_t length; /* bytes of payload that follow */
+};
+
+/** Sent once, after reset. structdb: id=MSG_BOOT */
+struct boot_report {
+  char board[12];
+  uint32_t clock_hz;
+};
+
+/** One winding of the motor. */
+struct phase {
+  float amps;
+  int16_t celsius;
+  uint16_t duty; /* in thousandths */
+};
+
+/** The state of the drive, sent on every control tick. structdb: id=MSG_MOTOR */
+struct motor_status {
+  uint32_t uptime_ms;
+  int16_t rpm;      /* negative in reverse */
+  uint8_t faults;   /* structdb: enum=fault */
+  uint8_t mode : 2; /* structdb: enum=motor_mode */
+  int8_t trim : 5;  /* timing advance in degrees */
+  uint8_t enabled : 1;
+  struct phase phase[3];
+};
+
+/** One burst of ADC samples. structdb: id=MSG_BURST */
+struct burst {
+  uint8_t kind; /* structdb: enum=burst_kind */
+  uint8_t count;
+  union {                /* The mean of the samples. structdb: select=kind */
+    int16_t celsius;     /* structdb: case=BURST_TEMPERATURE */
+    uint16_t millivolts; /* structdb: case=BURST_SUPPLY */
+  };
+  int16_t samples[]; /* structdb: count=count */
+};
+
+void telemetry_start(void);
+void telemetry_send(enum message_id id, const void *payload, size_t size);
+
+void motor_tick(struct motor_status *status);
+
+#endif

@@ -1,0 +1,31 @@
+# Copy to .github/workflows/structdb.yml. It expects the StructDB package and the last release's
+# database in the repository, and a baseline from `structdb lint --write-baseline`.
+name: StructDB
+on: [push, pull_request]
+permissions:
+  contents: read
+  security-events: write
+jobs:
+  structdb:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - name: Install Git
+        run: apt-get update && apt-get install -y git ca-certificates
+      - uses: actions/checkout@v4
+      - name: Install the tools
+        run: apt-get install -y make bear gcc-arm-none-eabi ./tools/structdb_*.deb
+      - name: Build
+        run: bear -- make
+      - name: Lint
+        run: structdb lint -p . --baseline structdb-baseline.json --sarif structdb.sarif -o firmware.xml
+      - name: Compare with the release
+        if: ${{ !cancelled() }}
+        run: structdb diff released.xml firmware.xml --messages --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - name: Check against the build
+        if: ${{ !cancelled() }}
+        run: structdb verify firmware.xml firmware.elf
+      - uses: github/codeql-action/upload-sarif@v3
+        if: ${{ !cancelled() }}
+        with:
+          sarif_file: structdb.sarif

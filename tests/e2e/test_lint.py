@@ -1,0 +1,126 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from support import M4, REPO, commands, structdb, write
+
+
+def lint(*options, status):
+    done = structdb("lint", "--cc", M4, ".", *options, status=status)
+    done.rules = re.findall(r"^[^:]+:\d+:\d+: warning: .* \[([a-z-]+)\]$", done.out, re.M)
+    assert len(done.rules) == done.out.count("\n")
+    return done
+
+
+def edit(name, old, new):
+    text = Path(name).read_text()
+    assert old in text
+    write(name, text.replace(old, new))
+
+
+def test_a_teams_story(firmware):
+    write("legacy.h", "struct legacy { int n; char data[]; };\n")
+    assert lint(status=1).rules == ["flexible-array"]
+    lint("--write-baseline", "baseline.json", "-o", "released.xml", status=0)
+    gate = ["--baseline", "baseline.json", "-o", "new.xml"]
+    write("legacy.h", "\n\n/* Lines move. */\n" + Path("legacy.h").read_text())
+    lint(*gate, status=0)
+
+    edit("telemetry.h", "void telemetry_start", "struct log_line {\n  uint8_t size;\n  char text[];\n};\nvoid telemetry_start")
+    assert "'text' in 'struct log_line'" in lint(*gate, status=1).out
+    edit("telemetry.h", "char text[];", "char text[]; /* structdb: count=size */")
+    lint(*gate, status=0)
+    structdb("diff", "released.xml", "new.xml")
+
+    edit("telemetry.h", "void telemetry_start", "/* structdb: id=9 */\nstruct peak { struct phase worst; };\nvoid telemetry_start")
+    lint("--baseline", "baseline.json", "-o", "released.xml", status=0)
+    edit("telemetry.h", "  float amps;", "  float amps;\n  float volts;")
+    edit("legacy.h", "data[];", "data[]; /* structdb: ignore=flexible-array */\n")
+    assert "stale baseline entry, now fixed: legacy.h: struct legacy.data" in lint(*gate, status=0).err
+    line = Path("telemetry.h").read_text().splitlines().index("  float volts;") + 1
+    assert structdb("diff", "released.xml", "new.xml", status=1).out.splitlines() == [
+        f"telemetry.h:{line}: breaking: struct phase: member 'volts' was inserted at byte 4, which moves 'celsius', 'duty'",
+        "  reaches struct motor_status (message 2), struct peak (message 9)", "1 breaking, 0 growth, 0 compatible"]
+
+
+@pytest.mark.parametrize("members, rule, words", [
+    ("uint8_t a; uint32_t b; uint8_t c; uint16_t d;", "implicit-padding", "the order b, d, a, c removes it"),
+    ("uint8_t a; uint32_t b;", "implicit-padding", "the order b, a leaves only 3 bytes"),
+    ("uint32_t a; uint8_t b;", "implicit-padding", "no order removes it"),
+    ("struct inner { char *p; } in[2];", "pointer-member", "'p' in 'struct inner' (sent in 'struct m')"),
+    ("union { float f; uint32_t u; };", "unselected-union", "no selector"),
+    ("long a;", "compiler-dependent-width", "'long'"),
+    ("count_t a[2];", "compiler-dependent-width", "'size_t'"),
+    ("uint_fast8_t a;", "compiler-dependent-width", "uint_fast8_t"),
+    ("enum { A } a;", "compiler-dependent-width", "is an enum"),
+])
+def test_wire_rules_apply_to_messages_alone(members, rule, words):
+    source = "#include <stdint.h>\n#include <stddef.h>\ntypedef size_t count_t;\n/* %s */\nstruct m { " + members + " };\n"
+    write("a.c", source % "")
+    lint(status=0)
+    done = lint("--message", "m", status=1)
+    assert done.rules == [rule] and words in done.out
+    write("a.c", source % "structdb: id=1")
+    assert lint(status=1).rules == [rule]
+    lint("--disable", rule, status=0)
+    lint("--enable", "bad-hint", status=0)
+    assert lint("--enable", rule, status=1).rules == [rule]
+    write("a.c", (source % f"structdb: id=1 ignore={rule}").replace("char *p; }", f"char *p; /* structdb: ignore={rule} */\n}}"))
+    lint(status=0)
+
+
+def test_what_is_fine_on_the_wire():
+    write("a.c", """#include <stdint.h>
+typedef unsigned long u32;
+enum __attribute__((packed)) kind { ONE };
+/* structdb: id=1 */
+struct m {
+  u32 a; int32_t b; float c;
+  union { uint16_t word; uint8_t bytes[2]; struct { uint16_t low : 4, high : 12; }; } view;
+  unsigned flag : 1, : 7;
+  enum kind kind;
+  uint8_t n;
+  uint8_t data[]; /* structdb: count=n */
+};
+""")
+    lint(status=0)
+
+
+def test_rules_across_units():
+    write("shared.h", "struct { int a; } loose;\nstruct s { char v[N]; };")
+    write("a.c", '#include "shared.h"\nstruct a { char a; }; /* structdb: id=1 */')
+    write("b.c", '#include "shared.h"\nstruct b { char b; }; /* structdb: id=0x01 */')
+    commands(f"{M4} -DN=1 a.c", f"{M4} -DN=2 b.c")
+    done = structdb("lint", "-p", ".", status=1)
+    assert re.findall(r"\[([a-z-]+)\]$", done.out, re.M) == ["duplicate-message-id", "anonymous-record", "conflicting-definition"]
+
+
+def test_the_gate_never_passes_blind():
+    write("a.c", "struct broken {")
+    lint("--write-baseline", "baseline.json", "--sarif", "out.sarif", status=2)
+    assert not Path("baseline.json").exists()
+    assert not json.loads(Path("out.sarif").read_text())["runs"][0]["invocations"][0]["executionSuccessful"]
+    write("a.c", "")
+    for options, words in [(["--baseline", "absent"], "absent"), (["--baseline", "out.sarif"], "not a baseline"),
+                           (["--disable", "nope"], "the rules are"), (["--message", "nope"], "no type named")]:
+        assert words in lint(*options, status=2).err
+
+
+def test_sarif():
+    def results():
+        structdb("lint", ".", "--sarif", "out.sarif", cwd="my src", status=1)
+        (only,) = json.loads(Path("my src/out.sarif").read_text())["runs"]
+        return only["tool"]["driver"]["rules"], only["results"]
+
+    Path(".git").mkdir()
+    write("my src/é.c", "struct s { int n; char v[]; };")
+    rules, (result,) = results()
+    assert result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "my%20src/%C3%A9.c"
+    assert rules[result["ruleIndex"]]["id"] == result["ruleId"] == "flexible-array"
+    manual = (REPO / "docs/ci.md").read_text()
+    assert all(rule["help"]["text"] and f"### {rule['id']}\n" in manual for rule in rules)
+    write("my src/é.c", "\n\nstruct s { int n; char v[]; };")
+    (moved,) = results()[1]
+    assert moved["partialFingerprints"] == result["partialFingerprints"]
+    assert moved["locations"][0]["physicalLocation"]["region"] == {"startLine": 3, "startColumn": 24}

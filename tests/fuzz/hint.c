@@ -1,0 +1,34 @@
+/* Finding comments in any text, and reading hints from them. The first byte picks the place. */
+#include "source/hint.h"
+#include "fuzz.h"
+#include "source/comment.h"
+
+static bool constant(G_GNUC_UNUSED void *context, const char *name, uint64_t *value) {
+  *value = (uint8_t)*name;
+  return g_ascii_isupper(*name);
+}
+
+static structdb_type *enumeration(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *name) {
+  return NULL;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
+  if (!size_bytes)
+    return 0;
+  g_autofree char *text = g_memdup2(data, size_bytes);
+  structdb_source source = {text, text + size_bytes};
+  const char *at = text + (size_bytes * data[0] / 255);
+  g_autoptr(GString) joined = g_string_new(NULL);
+  structdb_comments found = {joined, NULL};
+  structdb_comments_before(&found, source, at);
+  structdb_comments_inside(&found, source, at);
+  structdb_comments_after(&found, source, at);
+  structdb_arena arena;
+  structdb_arena_init(&arena);
+  structdb_reading reading = structdb_hints_read(
+      joined->str, data[0] % 8, &(structdb_names){NULL, constant, enumeration}, &arena);
+  if (reading.description && !g_utf8_validate(reading.description, -1, NULL))
+    g_error("a description is not UTF-8");
+  structdb_arena_deinit(&arena);
+  return 0;
+}
