@@ -8,6 +8,8 @@
 #include "clang/Lex/Lexer.h"
 #include "llvm/Support/Regex.h"
 
+#include <optional>
+
 using namespace clang;
 
 namespace structdb {
@@ -19,15 +21,15 @@ static const EnumDecl *enumOf(const NamedDecl *Declaration) {
   return Enum && !Enum->isDependentType() ? Enum->getDefinition() : nullptr;
 }
 
-static const llvm::APSInt *valueOf(const NamedDecl *Declaration) {
+static std::optional<llvm::APSInt> valueOf(const NamedDecl *Declaration) {
   if (const auto *Item = dyn_cast_or_null<EnumConstantDecl>(Declaration))
-    return &Item->getInitVal();
+    return Item->getInitVal();
   const auto *Variable = dyn_cast_or_null<VarDecl>(Declaration);
   if (!Variable || !Variable->getType().isConstQualified() || !Variable->getInit() ||
       Variable->getInit()->isValueDependent())
-    return nullptr;
+    return std::nullopt;
   const APValue *Value = Variable->evaluateValue();
-  return Value && Value->isInt() ? &Value->getInt() : nullptr;
+  return Value && Value->isInt() ? std::optional(Value->getInt()) : std::nullopt;
 }
 
 void CommentReader::index(const DeclContext *Context) {
@@ -57,7 +59,7 @@ const NamedDecl *CommentReader::find(StringRef Name, bool Constant) {
   unsigned BestRank = 0;
   for (const NamedDecl *Candidate : Names.lookup(Name.substr(Colon + 1))) {
     std::string Full = "::" + Candidate->getQualifiedNameAsString();
-    if (!(Constant ? valueOf(Candidate) != nullptr : enumOf(Candidate) != nullptr) ||
+    if (!(Constant ? valueOf(Candidate).has_value() : enumOf(Candidate) != nullptr) ||
         !StringRef(Full).consume_back(Suffix))
       continue;
     bool Visible = Current && Candidate->getDeclContext()->getRedeclContext()->Encloses(
@@ -90,10 +92,10 @@ bool CommentReader::constant(StringRef Name, uint64_t &Value, unsigned Depth) {
     if (Text != Name)
       return !Text.empty() && constant(Text, Value, Depth + 1);
   }
-  const llvm::APSInt *Found = valueOf(find(Name, /*Constant=*/true));
+  std::optional<llvm::APSInt> Found = valueOf(find(Name, /*Constant=*/true));
   if (Found)
     Value = Found->extOrTrunc(64).getZExtValue();
-  return Found != nullptr;
+  return Found.has_value();
 }
 
 structdb_reading CommentReader::readAround(SourceLocation Begin, SourceLocation Brace,

@@ -8,13 +8,16 @@ using namespace clang;
 
 namespace structdb {
 
-// C++ locals are left out, because they would bring in much of the standard library.
+// Locals count only in a C source file. In C++ they would bring in much of the standard library,
+// and in a header their function may not have been parsed.
 void Forwarder::sweepVariable(const VarDecl *Variable) {
   QualType Type = Variable->getType();
   const TagDecl *Tag = Type->getBaseElementTypeUnsafe()->getAsTagDecl();
   if (!Tag || Tag->isImplicit() || Tag->getLocation().isInvalid() ||
-      (Ctx.getLangOpts().CPlusPlus && !Variable->hasGlobalStorage()) || !isOwn(Variable) ||
-      !Tag->getDefinition())
+      (!Variable->isFileVarDecl() &&
+       (Ctx.getLangOpts().CPlusPlus ||
+        !Ctx.getSourceManager().isInMainFile(Variable->getLocation()))) ||
+      !isOwn(Variable) || !Tag->getDefinition())
     return;
   forward(Tag);
   if (const auto *Typedef = Type->getAs<TypedefType>())

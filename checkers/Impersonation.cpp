@@ -14,16 +14,36 @@ using namespace clang;
 
 namespace structdb {
 
+// What Clang was told about the target, in GCC's words, unless the option says it itself.
+static std::string inheritedFlags(CompilerInstance &CI, StringRef Command) {
+  const TargetOptions &Target = CI.getTargetOpts();
+  const llvm::Triple &Triple = CI.getTarget().getTriple();
+  std::string Flags;
+  if (CI.getLangOpts().PackStruct && !Command.contains("pack-struct"))
+    Flags += " -fpack-struct=" + std::to_string(CI.getLangOpts().PackStruct);
+  if (CI.getLangOpts().ShortEnums && !Command.contains("short-enums"))
+    Flags += " -fshort-enums";
+  if (Command.contains(" -m") || Command.contains('@'))
+    return Flags;
+  if (Triple.getArch() == llvm::Triple::avr && !Target.CPU.empty())
+    Flags += " -mmcu=" + Target.CPU;
+  if ((Triple.isARM() || Triple.isThumb()) && StringRef(Target.CPU).contains("cortex"))
+    Flags += " -mcpu=" + Target.CPU + (Triple.isThumb() ? " -mthumb" : "");
+  if (Target.ABI == "aapcs-linux")
+    Flags += " -mabi=aapcs-linux";
+  return Flags;
+}
+
 json_t *probe(CompilerInstance &CI, const std::string &Command, GError **Error) {
   const LangOptions &Language = CI.getLangOpts();
-  std::string Full = Command;
-  if (Language.PackStruct && Full.find("pack-struct") == std::string::npos)
-    Full += " -fpack-struct=" + std::to_string(Language.PackStruct);
-  if (Language.ShortEnums && Full.find("short-enums") == std::string::npos)
-    Full += " -fshort-enums";
+  std::string Full = Command + inheritedFlags(CI, Command);
   char **Words = nullptr;
   if (!g_shell_parse_argv(Full.c_str(), nullptr, &Words, Error))
     return nullptr;
+  // The analyzer refuses an equals sign in an option's value, so -mcpu:cortex-m4 stands for one.
+  for (char **Word = Words; *Word; ++Word)
+    if (char *Sign = strpbrk(*Word, ":="); Sign && **Word == '-')
+      *Sign = '=';
   structdb_invocation *Invocation = structdb_invocation_parse(Words, ".", Error);
   g_strfreev(Words);
   std::string Name =
@@ -80,8 +100,8 @@ static void dropDriverFolders(HeaderSearchOptions &Options) {
 }
 
 // A compiler's private folder is the one with its own <stdarg.h>. The intrinsics there are not
-// portable, so Clang's go in front, but GCC's standard headers are still the ones that get read.
-static void useFolders(CompilerInstance &CI, const json_t *Profile, bool IsGcc) {
+// portable, so Clang's go in front, but its standard headers are still the ones that get read.
+static void useFolders(CompilerInstance &CI, const json_t *Profile) {
   HeaderSearchOptions &Options = CI.getHeaderSearchOpts();
   if (Options.UseStandardSystemIncludes || Options.UseBuiltinIncludes)
     dropDriverFolders(Options);
@@ -96,12 +116,12 @@ static void useFolders(CompilerInstance &CI, const json_t *Profile, bool IsGcc) 
     FoundPrivate |= IsPrivate;
     if (IsPrivate)
       Options.AddPath(Own, frontend::System, /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
-    if (!IsPrivate || IsGcc)
-      Options.AddPath(Folder, frontend::System, /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
+
+    Options.AddPath(Folder, frontend::System, /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
   }
   ApplyHeaderSearchOptions(CI.getPreprocessor().getHeaderSearchInfo(), Options, CI.getLangOpts(),
                            CI.getTarget().getTriple());
-  for (const char *const *Name = structdb_standard_headers; IsGcc && *Name; ++Name)
+  for (const char *const *Name = structdb_standard_headers; *Name; ++Name)
     compat::replaceFile(CI, Own + "/" + *Name, adopt(structdb_profile_header(*Name)));
 }
 
@@ -116,7 +136,7 @@ bool impersonate(CompilerInstance &CI, const json_t *Profile, const structdb_abi
     return structdb_fail(Error, "cannot find the end of Clang's predefined macros");
   PP.setPredefines(adopt(structdb_profile_prelude(Profile, CLANG_VERSION_MAJOR)) +
                    Old.substr(CommandLine));
-  useFolders(CI, Profile, Abi.gcc);
+  useFolders(CI, Profile);
   CI.getLangOpts().ShortEnums = Abi.short_enums;
   CI.getLangOpts().PackStruct = Abi.pack_all ? 1 : Abi.default_pack_bits / 8;
   return true;

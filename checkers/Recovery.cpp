@@ -86,7 +86,7 @@ static bool isAboutCodeGeneration(unsigned ID) {
   static const unsigned Harmless[] = {diag::err_asm_unknown_register_name,
                                       diag::err_asm_invalid_global_var_reg,
                                       diag::err_asm_register_size_mismatch,
-                                      diag::err_asm_bad_register_type,
+
                                       diag::err_builtin_definition,
                                       diag::err_init_element_not_constant,
                                       diag::err_non_asm_stmt_in_naked_function,

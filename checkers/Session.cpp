@@ -3,6 +3,7 @@
 #include "Calls.h"
 #include "Compat.h"
 #include "Impersonation.h"
+#include "Skipping.h"
 #include "base/path.h"
 #include "callgraph/callgraph.h"
 #include "unit/unit.h"
@@ -99,6 +100,11 @@ bool Session::open(GError **Error) {
   Types = std::make_unique<Forwarder>(Ctx, PP, *Sizes, *Names, Chosen.Pedantic);
   Filter = std::make_unique<DiagnosticFilter>(CI.getDiagnostics(), Abi.gcc);
   describeTarget();
+  // Under `scan` no other checker wants the bodies, and for GCC an error in one would be passed
+  // over.
+  if (Abi.gcc && !Chosen.Manifest.empty() && !Chosen.Calls && !CI.getLangOpts().CPlusPlus)
+    SkipsBodies = true;
+  CI.getFrontendOpts().SkipFunctionBodies |= SkipsBodies;
   return true;
 }
 
@@ -113,6 +119,10 @@ void Session::describeTarget() {
   if (!Profile && Triple.getOS() == llvm::Triple::UnknownOS)
     Db.target.note = "Clang's ABI was used. GCC's differs on bare-metal targets; if GCC builds the "
                      "firmware, name it.";
+}
+
+bool Session::shouldSkipBody(const Decl *Function) const {
+  return !SkipsBodies || canSkipBody(Function, CI.getPreprocessor());
 }
 
 void Session::endParse() {

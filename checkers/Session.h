@@ -32,6 +32,7 @@ public:
   static void finish();
 
   void noteDefinition(const clang::TagDecl *Tag) { Definitions.push_back(Tag); }
+  bool shouldSkipBody(const clang::Decl *Function) const; // asked only if Clang is skipping bodies
   void endParse();
 
   // Each of these passes the findings that it brings to `Report`.
@@ -56,6 +57,7 @@ private:
   Options Chosen;
   unsigned Disabled = 0;
   bool Parsed = false;
+  bool SkipsBodies = false;
   bool RecordedCalls = false;
   Owned<json_t> Profile, Manifest;
   std::unique_ptr<Measurer> Sizes;

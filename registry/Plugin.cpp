@@ -83,6 +83,9 @@ void readCheckerOptions(const AnalyzerOptions &Analyzer, Options &Chosen) {
 }
 
 struct ParseWatcher : ASTConsumer {
+  bool shouldSkipFunctionBody(Decl *Function) override {
+    return !Session::current() || Session::current()->shouldSkipBody(Function);
+  }
   void HandleTagDeclDefinition(TagDecl *Tag) override {
     if (Session *Current = Session::current())
       Current->noteDefinition(Tag);

@@ -33,7 +33,8 @@ void structdb_profile_clang_flags(const json_t *profile, GPtrArray *flags);
 /* Text to stand in place of Clang's predefined macros. The caller frees it. */
 char *structdb_profile_prelude(const json_t *profile, int clang_version);
 
-/* Text to stand in place of Clang's own copy of a standard header, so that GCC's is read. */
+/* Text to stand in place of Clang's own copy of a standard header, so that the compiler's is read.
+ */
 char *structdb_profile_header(const char *name);
 extern const char *const structdb_standard_headers[];
 

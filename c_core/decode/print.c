@@ -11,28 +11,56 @@ typedef struct printer {
   uint64_t run; /* scalars so far in the innermost array */
 } printer;
 
-static int print_json(void *context, const structdb_value *value) {
-  printer *self = context;
-  const structdb_node *node = value->node;
-  if (value->kind == STRUCTDB_VALUE_END) {
-    structdb_sink_char(self->sink, node->kind == STRUCTDB_VALUE_ARRAY ? ']' : '}');
-    self->first = false;
-    return 0;
+static void print_json(structdb_sink *sink, const structdb_value *value);
+
+/* Returns whether the object is still empty. */
+static bool print_json_members(structdb_sink *sink, const structdb_value *record, bool empty) {
+  const structdb_node *only = structdb_selected(record->node, record->record, record->offset_bits);
+  for (size_t i = 0; i < (only ? 1 : record->node->child_count); i++) {
+    const structdb_node *node = only ? only : &record->node->children[i];
+    structdb_value member = structdb_value_child(record, node, 0);
+    if (node->transparent) {
+      empty = print_json_members(sink, &member, empty);
+      continue;
+    }
+    structdb_sink_bytes(sink, node->json_key + empty, node->json_key_bytes - empty);
+    print_json(sink, &member);
+    empty = false;
   }
-  if (node->name && !self->top)
-    structdb_sink_bytes(self->sink, node->json_key + self->first,
-                        node->json_key_bytes - self->first);
-  else if (!self->first)
-    structdb_sink_char(self->sink, ',');
-  self->top = false;
-  self->first = value->kind >= STRUCTDB_VALUE_RECORD;
-  if (value->kind <= STRUCTDB_VALUE_UNSIGNED)
-    structdb_sink_decimal(self->sink, structdb_value_bits(value), node->is_signed);
-  else if (self->first)
-    structdb_sink_char(self->sink, value->kind == STRUCTDB_VALUE_ARRAY ? '[' : '{');
-  else
-    structdb_print_scalar(self->sink, value, STRUCTDB_FORMAT_JSON);
-  return 0;
+  return empty;
+}
+
+static void print_json_elements(structdb_sink *sink, const structdb_value *array) {
+  const structdb_node *element = array->node->children;
+  uint64_t count = structdb_array_length(array->node, array->record, array->offset_bits);
+  bool is_bytes = element->kind == STRUCTDB_VALUE_UNSIGNED && element->size_bits == 8;
+  structdb_bytes bytes =
+      structdb_bytes_slice(array->record, array->offset_bits, is_bytes ? count * 8 : 0);
+  for (uint64_t i = 0; i < count; i++) {
+    if (i)
+      structdb_sink_char(sink, ',');
+    if (i < bytes.size_bytes) {
+      structdb_sink_decimal(sink, bytes.data[i], false);
+    } else {
+      structdb_value value = structdb_value_child(array, element, i);
+      print_json(sink, &value);
+    }
+  }
+}
+
+/* JSON is what programs read in bulk, so it does without the visitor's call for each value. */
+static void print_json(structdb_sink *sink, const structdb_value *value) {
+  if (value->kind == STRUCTDB_VALUE_RECORD) {
+    structdb_sink_char(sink, '{');
+    print_json_members(sink, value, true);
+    structdb_sink_char(sink, '}');
+  } else if (value->kind == STRUCTDB_VALUE_ARRAY) {
+    structdb_sink_char(sink, '[');
+    print_json_elements(sink, value);
+    structdb_sink_char(sink, ']');
+  } else {
+    structdb_print_scalar(sink, value, STRUCTDB_FORMAT_JSON);
+  }
 }
 
 static void new_line(printer *self) {
@@ -82,8 +110,10 @@ static int print_text(void *context, const structdb_value *value) {
 
 static void print_value(structdb_sink *sink, const structdb_value *value, bool json,
                         unsigned depth) {
-  printer self = {sink, depth, true, true, 0};
-  structdb_walk(value, json ? print_json : print_text, &self);
+  if (json)
+    print_json(sink, value);
+  else
+    structdb_walk(value, print_text, &(printer){sink, depth, true, true, 0});
 }
 
 static void print_fields(structdb_sink *sink, const GArray *fields, structdb_bytes record,

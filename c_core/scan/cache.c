@@ -8,6 +8,7 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum { DAY_SECONDS = 24 * 60 * 60, KEEP_SECONDS = 30 * DAY_SECONDS };
 
@@ -104,6 +105,6 @@ json_t *structdb_cache_load(structdb_cache *cache, const char *path, const char 
     if (*hash_of(cache, name, folder))
       return NULL;
   }
-  g_utime(path, NULL);
+  utime(path, NULL);
   return g_steal_pointer(&manifest);
 }

@@ -11,6 +11,7 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <utime.h>
 
 enum { MAX_ERROR_LINES = 24, DEFAULT_LIMIT_SECONDS = 300 };
 
@@ -57,7 +58,7 @@ static bool merge_chunk(structdb_scan *scan, const structdb_unit *unit, const ch
     g_unlink(path); /* so that the unit writes it afresh */
     return false;
   }
-  g_utime(path, NULL);
+  utime(path, NULL);
   g_hash_table_add(scan->chunks, g_strdup(name));
   g_autoptr(GError) mixed = NULL;
   if (!structdb_merge(scan->db, chunk, &mixed))

@@ -61,6 +61,22 @@ def test_a_folder_gives_its_sources_and_its_unused_headers():
     assert "leave no unit" in structdb("scan", "src", "--include", "nothing", status=2).err
 
 
+@pytest.mark.every_clang
+def test_types_in_a_headers_functions_are_kept():
+    write("inline.h", """#define INNER(n) struct n { int a; }
+#define OUTER(n) do { INNER(n) x; } while (0)
+#define OPEN {
+#define JOIN(a, b) a##b
+static inline int plain(int a) { if (a) { return 1; } return 0; }
+static inline void direct(void) { struct one { int a; } x; }
+static inline void by_macro(void) { OUTER(two); }
+static inline void late(void) { OPEN } struct three { int a; } x; }
+static inline void pasted(void) { JOIN(str, uct) four { int a; } x; }
+struct after { int a; };
+""")
+    assert names(scan('#include "inline.h"').db) == {"one", "two", "three", "four", "after"}
+
+
 def test_a_failed_unit_never_damages_the_database():
     write("good.c", "struct good { int a; };")
     write("bad.c", "struct bad { missing_t a; };")
@@ -79,8 +95,7 @@ def test_a_failed_unit_never_damages_the_database():
     "int f(int a) { int g(int b) { return a + b; } return g(1); }",
     'void f(void) { __asm__("mov %0, #1" : : "Pf"(1) : "nonsense"); }',
     "int f(void) { struct local { char a; int b; } l = {0}; return __builtin_apply_args() && l.a; }",
-    "#include <stdint.h>
-register uint32_t stack __asm__(\"r9\");",
+    "#include <stdint.h>\nregister uint32_t stack __asm__(\"r9\");",
 ])
 def test_code_that_only_gcc_accepts_keeps_its_types(code):
     done = scan(f"struct before {{ char a; }};\n{code}\nstruct after {{ short a; }};")

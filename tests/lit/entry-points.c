@@ -20,7 +20,7 @@
 // RUN: %check parser.c && FileCheck %s < %t.xml
 
 // RUN: %clang --target=arm-none-eabi --analyze -Xclang -analyzer-checker=embedded.StructDB %s \
-// RUN:   -Xclang -analyzer-config -Xclang 'embedded.StructDB:Compiler=arm-none-eabi-gcc -mcpu=cortex-m4'
+// RUN:   -Xclang -analyzer-config -Xclang 'embedded.StructDB:Compiler=arm-none-eabi-gcc -mcpu:cortex-m4'
 // RUN: FileCheck %s --check-prefix=GCC < entry-points.structdb.xml
 // RUN: ! %check -triple x86_64-linux-gnu -analyzer-config embedded.StructDB:Compiler=arm-none-eabi-gcc %s 2> error
 // RUN: grep "add --target=arm-none-eabi" error
