@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <stdlib.h>
+#include <fnmatch.h>
 #include <string.h>
 
 char *structdb_text_clean(const char *bytes, gssize size_bytes) {
@@ -39,6 +39,10 @@ char *structdb_text_read(const char *path, size_t *size_bytes, GError **error) {
   if (size_bytes)
     *size_bytes = size;
   return text;
+}
+
+bool structdb_text_matches(const char *pattern, const char *text) {
+  return fnmatch(pattern, text, 0) == 0;
 }
 
 int structdb_text_compare(const void *left, const void *right) {

@@ -15,6 +15,9 @@ bool structdb_text_number(const char *text, uint64_t *value);
 /* A whole text file, without its byte order mark. */
 char *structdb_text_read(const char *path, size_t *size_bytes, GError **error);
 
+/* Whether a glob matches. Unlike GLib's, it takes any bytes. A `*` also matches a slash. */
+bool structdb_text_matches(const char *pattern, const char *text);
+
 /* For sorting a GPtrArray of strings. */
 int structdb_text_compare(const void *left, const void *right);
 

@@ -231,7 +231,7 @@ static bool asks_for_cxx(const structdb_invocation *self, const char *file) {
   g_autofree char *name = g_path_get_basename(self->compiler);
   bool cxx = strstr(name, "++") != NULL;
   for (size_t i = 0; structdb_file_is_header(file) && i < self->machine->len; i++)
-    cxx |= g_pattern_match_simple("-std=*++*", self->machine->pdata[i]);
+    cxx |= structdb_text_matches("-std=*++*", self->machine->pdata[i]);
   return cxx;
 }
 

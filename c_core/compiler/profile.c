@@ -1,5 +1,6 @@
 /* Reads a profile as an ABI, a target and a dialect. */
 #include "compiler/profile.h"
+#include "base/text.h"
 
 #include "base/process.h"
 
@@ -22,9 +23,9 @@ static const char *last_flag(const json_t *profile, const char *on, const char *
   const json_t *flags = json_object_get(profile, "flags");
   for (size_t i = json_array_size(flags); i-- > 0;) {
     const char *flag = json_string_value(json_array_get(flags, i));
-    if (g_pattern_match_simple(on, flag))
+    if (structdb_text_matches(on, flag))
       return flag;
-    if (off && g_pattern_match_simple(off, flag))
+    if (off && structdb_text_matches(off, flag))
       break;
   }
   return NULL;

@@ -1,4 +1,5 @@
 #include "stream/hex.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -111,9 +112,9 @@ static void blank_comments(char *line) {
 static bool read_list(char *line, GByteArray *bytes, GError **error) {
   blank_comments(line);
   /* The first and last lines of a C array, as xxd -i writes one. */
-  if (g_pattern_match_simple("*_len = *;", line))
+  if (structdb_text_matches("*_len = *;", line))
     return true;
-  if (g_pattern_match_simple("*]*=*", line))
+  if (structdb_text_matches("*]*=*", line))
     line = strchr(line, '=') + 1;
   size_t tokens = 0;
   size_t prefixed = 0;

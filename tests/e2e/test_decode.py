@@ -182,6 +182,7 @@ def test_hex_as_people_paste_it():
     for text in ["123", "0x1234", "zz", "0x01, 10", "-1", "0000 01 02 03", *(run(f"{tool} data").out for tool in ("hexdump", "xxd -e", "od -x"))]:
         done = decode("byte", "\n" + text, "--hex", status=2)
         assert "line 2:" in done.err and not done.records
+    assert "line 1:" in decode("byte", b"\xf0 x_len = ;\xf0", "--hex", status=2).err
     assert "line 2: the offset" in decode("byte", "00000000: 0102  ..\n00000010: 0304  ..\n", "--hex", status=2).err
 
 
