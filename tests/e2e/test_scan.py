@@ -94,8 +94,8 @@ def test_a_failed_unit_never_damages_the_database():
 @pytest.mark.parametrize("code", [
     "int f(int a) { int g(int b) { return a + b; } return g(1); }",
     'void f(void) { __asm__("mov %0, #1" : : "Pf"(1) : "nonsense"); }',
-    "int f(void) { struct local { char a; int b; } l = {0}; return __builtin_apply_args() && l.a; }",
-    "#include <stdint.h>\nregister uint32_t stack __asm__(\"r9\");",
+    "int f(void) { struct local { char a; int b; } l = {0}; return __builtin_has_attribute(l, packed); }",
+    'register int control __asm__("wcgr0");',
 ])
 def test_code_that_only_gcc_accepts_keeps_its_types(code):
     done = scan(f"struct before {{ char a; }};\n{code}\nstruct after {{ short a; }};")
