@@ -128,8 +128,11 @@ TagName Naming::nameTagless(const TagDecl *Tag, const std::string &Keyword) {
   if (IsTypedef && (Route == Name || Route.empty()))
     return {Name, Name, Name, STRUCTDB_ANONYMOUS_NO};
   std::string Key = "typeof(" + Route + ")";
+  // A union on the stack converts a value in passing; nobody asks for its bytes.
+  const auto *Variable = dyn_cast<VarDecl>(Declarator);
+  bool Scratch = Tag->isUnion() && Variable && Variable->hasLocalStorage();
   bool Reachable = IsTypedef && Route[0] != '*';
-  return {Key, "", Key, Reachable ? STRUCTDB_ANONYMOUS_NO : STRUCTDB_ANONYMOUS_ALONE};
+  return {Key, "", Key, Reachable || Scratch ? STRUCTDB_ANONYMOUS_NO : STRUCTDB_ANONYMOUS_ALONE};
 }
 
 const TagName &Naming::tag(const TagDecl *Tag) {

@@ -51,6 +51,7 @@ def test_arduino():
                f"avr-g++ -std=gnu++11 -fpermissive -fno-exceptions {flags} {path}" for path in sources))
     structdb("scan", "-p", ".", "-o", "db.xml")
     assert truth.compare("db.xml", truth.tree_layouts("compile_commands.json")) >= 30
+    assert structdb("lint", "-p", ".").out == ""
 
 
 @pytest.mark.parametrize("folder, pattern, flags, least", [

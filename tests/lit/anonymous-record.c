@@ -9,6 +9,7 @@ union { int a; } table[2]; // expected-warning {{anonymous union}}
 struct owner { struct { int a; } *link; }; // expected-warning {{give it a tag}}
 void f(void) { static struct { int a; } local; } // expected-warning {{typeof(f()::local)}}
 
+void pun(void) { union { float f; int i; } scratch; }
 typedef struct { int a; } named;
 typedef volatile struct { int a; } *port_pointer, port;
 struct { int a; } excused; /* structdb: ignore=anonymous-record */
