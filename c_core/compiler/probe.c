@@ -46,7 +46,7 @@ static const char probe_source[] =
     "  SCALAR(float, float) SCALAR(double, double) SCALAR(long_double, long double)\n"
     "  VECTOR(1) VECTOR(2) VECTOR(4) VECTOR(8) VECTOR(16) VECTOR(32) VECTOR(64) VECTOR(128)\n"
     "  ALIGN(align_record, struct one) ALIGN(align_unnamed, struct unnamed)\n"
-    "  ALIGN(align_default, struct most)\n"
+    "  ALIGN(align_default, struct most) FACT(lone_long_long, __alignof__(long long))\n"
     "  FACT(size_enum, sizeof(enum tiny)) FACT(straddle, __builtin_offsetof(struct straddle, "
     "end))\n"
     "  FACT(size_mixed, sizeof(struct mixed)) FACT(zero_width, __builtin_offsetof(struct zero, "

@@ -54,6 +54,7 @@ void structdb_profile_abi(const json_t *profile, structdb_abi *abi) {
     abi->vector_align_bits[i] = 8 * fact(profile, "vector_%d", 1 << i);
   }
   abi->record_align_bits = 8 * fact(profile, "align_record");
+  abi->lone_long_long_bits = 8 * fact(profile, "lone_long_long");
   abi->default_align_bits = 8 * fact(profile, "align_default");
   abi->zero_width_align_bits = 8 * fact(profile, "zero_width");
   abi->bitfield_type_matters = fact(profile, "straddle") > 2;

@@ -33,6 +33,7 @@ typedef struct structdb_abi {
   structdb_extent scalars[STRUCTDB_SCALAR_COUNT];
   uint64_t atomic_align_bits[STRUCTDB_SIZE_CLASSES];
   uint64_t vector_align_bits[STRUCTDB_SIZE_CLASSES];
+  uint64_t lone_long_long_bits;   /* its alignment outside a record, which i386 makes larger */
   uint64_t record_align_bits;     /* the least that any unpacked record has */
   uint64_t zero_width_align_bits; /* where a bit-field's type does not matter */
   uint64_t default_align_bits;    /* `aligned` with no number */

@@ -16,9 +16,12 @@ static uint64_t whole_integer_alignment(const structdb_abi *abi, const structdb_
     structdb_extent integer = abi->scalars[i];
     if (integer.size_bits != slot->width_bits)
       continue;
-    if ((packed && integer.align_bits > 8) || from_bits % integer.align_bits)
+    uint64_t lone_bits =
+        i == STRUCTDB_SCALAR_LONG_LONG ? abi->lone_long_long_bits : integer.align_bits;
+    if ((packed && lone_bits > 8) || from_bits % lone_bits)
       return 0;
-    return integer.align_bits;
+    /* Any `aligned`, however small, stops i386 from lowering a member's alignment. */
+    return slot->requested_align_bits ? lone_bits : integer.align_bits;
   }
   return 0;
 }

@@ -71,6 +71,7 @@ DIVERGENCES = {
     "ms-extensions": (M4 + " -fms-extensions", 8, "struct base { int a; }; struct subject { struct base; char b; };"),
     "avr-24-bit": (AVR, 8, "struct subject { __uint24 a; const __memx char *far; const __flash char *near; };"),
     "avr-alignof": (AVR, 3, "struct subject { char a; _Alignas(short) char b; char c __attribute__((aligned(__alignof__(short)))); };"),
+    "whole-integer": ("gcc -m32", 16, "struct subject { long long a : 64 __attribute__((aligned(1))); char b; };"),
     "long-double": ("gcc -mlong-double-64", 16, "struct subject { char a; long double b; };"),
     "short-wchar": (M4 + " -fshort-wchar", 4, "#include <stddef.h>\nstruct subject { char a; wchar_t b; };"),
     "built-ins": (M4, 4, "struct subject { char a[__builtin_constant_p(1) ? __builtin_ctz(16) : 1]; };"),
