@@ -83,14 +83,15 @@ char *structdb_type_graph(const structdb_db *db, const structdb_type *root, int 
     const structdb_type *type = structdb_db_type(db, i);
     g_autoptr(GHashTable) opened = g_hash_table_new(NULL, NULL);
     bool is_node = structdb_type_is_record(type) && type->anonymous != STRUCTDB_ANONYMOUS_MEMBER;
-    if (is_node || type == root)
+    if (is_node || (root && type == root))
       add_edges(edges, type, type, opened);
-    if (type == root && type->use && structdb_use_leaf(type->use)->ref)
-      add_edge(edges, type, structdb_use_leaf(type->use)->ref,
-               structdb_use_leaf(type->use)->by_name, "");
+
     if (root ? type == root : is_node && !(type->file && *type->file == '<'))
       g_hash_table_add(shown, (structdb_type *)type);
   }
+  const structdb_use *aliased = root && root->use ? structdb_use_leaf(root->use) : NULL;
+  if (aliased && aliased->ref)
+    add_edge(edges, root, aliased->ref, aliased->by_name, "");
   spread(edges, shown, root ? depth : 1, users && root);
   GString *dot = structdb_dot_begin("types");
   for (size_t i = 0; i < db->types->len; i++)
