@@ -95,8 +95,8 @@ static bool pointsIntoMemx(const Type *Pointer) {
   return isTargetAddressSpace(Space) && toTargetAddressSpace(Space) == 7;
 }
 
-structdb_extent Measurer::measure(QualType Qualified) {
-  const Type *T = Qualified.getTypePtr();
+structdb_extent Measurer::measure(QualType Whole) {
+  const Type *T = Whole.getTypePtr();
   if (!Probed) {
     TypeInfo Info = Ctx.getTypeInfo(T);
     return {Info.Width, Info.Align};

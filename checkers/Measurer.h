@@ -25,7 +25,7 @@ public:
   // `Profile` is the ABI of a compiler that was asked, or null for this Clang's own.
   Measurer(clang::ASTContext &Ctx, clang::Preprocessor &PP, const structdb_abi *Profile);
 
-  structdb_extent measure(clang::QualType Type);
+  structdb_extent measure(clang::QualType Whole);
   const RecordLayout &layout(const clang::RecordDecl *Record);
 
   // Whether the C core models this record. If not, Clang's offsets are taken as given.

@@ -134,7 +134,7 @@ void Session::endParse() {
     std::string Note =
         SM.isInSystemHeader(Loc)
             ? "structdb: note: passed over errors that touch no type in " + Names->file(Loc)
-            : Place + ": note: " + Message;
+            : Place.append(": note: ").append(Message);
     structdb_manifest_add_recovered(Manifest.get(), Note.c_str());
     report(DiagnosticsEngine::Remark, Loc, "StructDB " + Message);
   }
