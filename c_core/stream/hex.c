@@ -165,11 +165,19 @@ bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByte
   char *text = copy + (!hex->line++ && g_str_has_prefix(copy, "\xef\xbb\xbf") ? 3 : 0);
   unsigned before = bytes->len;
   /* Web pages and chat programs put no-break spaces in what is copied from them. */
-  for (char *space = text; (space = strstr(space, "\xc2\xa0"));)
-    memset(space, ' ', 2);
-  if (strlen(copy) == length
-          ? read_line(hex, g_strstrip(text), bytes, error)
-          : structdb_fail(error, "this is binary or UTF-16, not hexadecimal text"))
+  bool is_text = strlen(copy) == length;
+  char *to = text;
+  for (const char *from = text; *from; from++) {
+    bool no_break = from[0] == '\xc2' && from[1] == '\xa0';
+    from += no_break;
+    *to = *from;
+    if (no_break)
+      *to = ' ';
+    to++;
+  }
+  *to = '\0';
+  if (is_text ? read_line(hex, g_strstrip(text), bytes, error)
+              : structdb_fail(error, "this is binary or UTF-16, not hexadecimal text"))
     return true;
   g_byte_array_set_size(bytes, before);
   g_prefix_error(error, "line %u: ", hex->line);
