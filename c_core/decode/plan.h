@@ -81,10 +81,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_decoder, structdb_decoder_destroy)
 GArray *structdb_path_parse(const structdb_decoder *decoder, const char *text, GError **error);
 bool structdb_plan_columns(structdb_decoder *decoder, const char *fields, GError **error);
 
-static inline const structdb_node *structdb_path_end(const structdb_path *path) {
-  return path->steps[path->step_count - 1].node;
-}
-
 static inline uint64_t structdb_saturate_product(uint64_t a, uint64_t b) {
   guint64 product = 0;
   return g_uint64_checked_mul(&product, a, b) ? MIN(product, UINT64_C(1) << 60) : UINT64_C(1) << 60;

@@ -95,10 +95,6 @@ void structdb_type_reach(const structdb_type *root, GHashTable *reached) {
   }
 }
 
-const char *structdb_type_label(const structdb_type *type) {
-  return type->id ? type->id : type->key;
-}
-
 const char *structdb_member_label(const structdb_member *member) {
   if (member->name)
     return member->name;
@@ -109,13 +105,6 @@ const char *structdb_member_label(const structdb_member *member) {
   if (member->is_bitfield)
     return "(unnamed bit-field)";
   return member->use->kind == STRUCTDB_USE_UNION ? "(anonymous union)" : "(anonymous struct)";
-}
-
-const structdb_item *structdb_enum_item(const structdb_type *enumeration, uint64_t value) {
-  for (size_t i = 0; i < enumeration->item_count; i++)
-    if (enumeration->items[i].value == value)
-      return &enumeration->items[i];
-  return NULL;
 }
 
 char *structdb_item_value_text(const structdb_type *enumeration, const structdb_item *item) {

@@ -38,12 +38,8 @@ void structdb_type_reach(const structdb_type *root, GHashTable *reached);
 GPtrArray *structdb_db_messages(const structdb_db *db, bool with_ids, char *const *names,
                                 GError **error);
 
-/* How messages name a type or a member. The strings are lent. */
-const char *structdb_type_label(const structdb_type *type);
+/* How messages name a member. The string is lent. */
 const char *structdb_member_label(const structdb_member *member);
-
-/* The first enumerator with this value, or NULL. */
-const structdb_item *structdb_enum_item(const structdb_type *enumeration, uint64_t value);
 
 /* The caller frees the text. */
 char *structdb_item_value_text(const structdb_type *enumeration, const structdb_item *item);
