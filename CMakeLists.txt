@@ -9,6 +9,15 @@ option(STRUCTDB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanit
 option(STRUCTDB_FUZZ "Build the libFuzzer targets; needs Clang as the C compiler" OFF)
 set(STRUCTDB_CLANG_VERSION "" CACHE STRING "The major version of Clang to build the plugin for")
 
+# The command needs more libraries than libstructdb does. Without the checkers it is optional.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(command_libraries QUIET jansson>=2.14 libdw libelf)
+if(STRUCTDB_CHECKERS OR command_libraries_FOUND)
+  set(STRUCTDB_COMMAND ON)
+else()
+  message(STATUS "Building libstructdb alone: the command also needs Jansson and libdw")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()

@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp ../checkers/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../checkers/*.cpp)
 add_library(structdb_plugin MODULE ${sources})
 set_target_properties(structdb_plugin PROPERTIES
   OUTPUT_NAME StructDB PREFIX ""
@@ -11,6 +11,6 @@ target_include_directories(structdb_plugin SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
 target_compile_definitions(structdb_plugin PRIVATE NDEBUG)
 target_compile_options(structdb_plugin PRIVATE -fno-rtti -fno-exceptions -Wno-nonnull)
 # These are static libraries, so the linker takes only the parts that the plugin calls.
-target_link_libraries(structdb_plugin PRIVATE structdb_source)
+target_link_libraries(structdb_plugin PRIVATE structdb_frontend)
 target_link_options(structdb_plugin PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
 install(TARGETS structdb_plugin DESTINATION ${STRUCTDB_PRIVATE_DIR})

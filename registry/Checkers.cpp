@@ -1,5 +1,5 @@
 // Registers the package `embedded` with the analyzer.
-#include "checkers/Checkers.h"
+#include "checkers/session/Checkers.h"
 
 #include "clang/StaticAnalyzer/Frontend/CheckerRegistry.h"
 

@@ -1,6 +1,6 @@
 // The front-end plugin `structdb`, and the two hidden actions that bracket a session.
-#include "checkers/Compat.h"
-#include "checkers/Session.h"
+#include "checkers/session/Session.h"
+#include "checkers/support/Compat.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"

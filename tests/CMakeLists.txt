@@ -1,4 +1,5 @@
-include_directories(${PROJECT_SOURCE_DIR}/c_core/include)
+# A test may look inside any layer.
+include_directories(${PROJECT_SOURCE_DIR}/c_core)
 add_compile_definitions(_GNU_SOURCE COMPAT_DIR="${CMAKE_CURRENT_SOURCE_DIR}/compat")
 
 if(STRUCTDB_FUZZ)
@@ -9,7 +10,6 @@ if(STRUCTDB_FUZZ)
   return()
 endif()
 
-find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS sources)

@@ -2,7 +2,10 @@
 #ifndef STRUCTDB_CLI_CLI_H
 #define STRUCTDB_CLI_CLI_H
 
-#include "scan/scan.h"
+#include "library/base/fail.h"
+#include "structdb/database.h"
+
+#include <stdio.h>
 
 enum { STRUCTDB_EXIT_OK = 0, STRUCTDB_EXIT_FOUND = 1, STRUCTDB_EXIT_FAILED = 2 };
 
@@ -41,10 +44,14 @@ extern const structdb_command structdb_command_scan, structdb_command_scan_build
 #define STRUCTDB_FLAG(name, target, help)                                                          \
   { name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL }
 
-/* Parses `entries` and, if `scan` is given, the options of every command that reads source. */
-bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries,
-                        structdb_scan_options *scan, unsigned least_operands,
+/* Parses the options in `entries`, and checks the number of operands. */
+bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, unsigned least_operands,
                         unsigned most_operands);
+
+/* Parses two tables of options, and checks nothing else. */
+bool structdb_cli_parse_options(structdb_call *call, const GOptionEntry *entries,
+                                const GOptionEntry *shared);
+bool structdb_cli_check_operands(structdb_call *call, unsigned least, unsigned most);
 
 /* Sets a usage error, and returns the exit status for it. */
 int structdb_cli_misuse(structdb_call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -60,27 +67,7 @@ bool structdb_cli_number(structdb_call *call, const char *option, const char *va
 /* Fails if `output` is the same file as `input`, which writing would destroy. */
 bool structdb_cli_protect(structdb_call *call, const char *output, const char *input);
 
-/* The same for all that a scan read. */
-bool structdb_cli_protect_sources(structdb_call *call, const structdb_scan *scan,
-                                  const char *output);
-
 /* Reads a database, and warns if it is partial. */
 structdb_db *structdb_cli_open(structdb_call *call, const char *path);
-
-/* Writes a database with signals held back, so that Ctrl-C leaves no stray file. */
-bool structdb_cli_write(structdb_call *call, const structdb_db *db, const char *path);
-
-/* Runs a scan, and prints its notes and the units that failed. */
-bool structdb_cli_scan(structdb_call *call, structdb_scan *scan, structdb_scan_options *options);
-
-/* Runs a scan, prints its warnings and writes its database. Returns the exit status. */
-int structdb_cli_scan_to_file(structdb_call *call, structdb_scan *scan,
-                              structdb_scan_options *options, const char *output, bool keep_going);
-
-/* In compiler format. Paths are shown from the current folder if `root` is given. */
-void structdb_cli_print_findings(const GPtrArray *findings, const char *root, FILE *stream);
-
-/* "3 records, 1 enum, 2 typedefs". The caller frees it. */
-char *structdb_cli_census(const structdb_db *db);
 
 #endif

@@ -1,14 +1,10 @@
 /* The commands that tell about the installation. */
-#include "base/files.h"
 #include "cli/cli.h"
-#include "compiler/profile.h"
-#include "scan/toolchain.h"
-
-#include <inttypes.h>
-#include <string.h>
+#include "tools/scan/toolchain.h"
+#include "tools/scan/trial.h"
 
 static int plugin_path(structdb_call *call) {
-  if (!structdb_cli_parse(call, (const GOptionEntry[]){{0}}, NULL, 0, 0))
+  if (!structdb_cli_parse(call, (const GOptionEntry[]){{0}}, 0, 0))
     return STRUCTDB_EXIT_FAILED;
   g_autofree char *path = structdb_private_file("StructDB.so", &call->error);
   if (path)
@@ -35,32 +31,6 @@ static bool verdict(const char *what, char *found, GError **error, bool required
   return ok;
 }
 
-/* Scans a small file, which proves that the plugin loads and that the compiler can be asked. */
-static char *try_scan(char *compiler, char **flags, GError **error) {
-  g_autofree char *folder = g_dir_make_tmp("structdb-XXXXXX", error);
-  if (!folder)
-    return NULL;
-  g_autofree char *source = g_build_filename(folder, "trial.c", NULL);
-  structdb_scan_options options = {
-      .inputs = {.paths = (char *[]){source, NULL}, .compiler = compiler, .flags = flags},
-      .no_cache = TRUE};
-  g_auto(structdb_scan) scan = {0};
-  bool ok =
-      g_file_set_contents(source, "#include <stddef.h>\nenum trial { TRIAL };\n", -1, error) &&
-      structdb_scan_run(&scan, &options, error);
-  structdb_folder_prune(folder, 0);
-  if (ok && scan.failures->len)
-    ok = structdb_fail(error, "%s", strstr(scan.failures->pdata[0], "trial.c"));
-  const structdb_type *trial = ok ? structdb_db_lookup(scan.db, "trial", error) : NULL;
-  if (!trial)
-    return NULL;
-  const structdb_target *target = &scan.db->target;
-  return g_strdup_printf("%s, %s's ABI, %s-endian, %" PRIu64 "-bit pointers, %" PRIu64
-                         "-byte enums",
-                         target->triple, target->compiler, target->big_endian ? "big" : "little",
-                         target->pointer_bits, trial->size_bytes);
-}
-
 static int doctor(structdb_call *call) {
   char *compiler = NULL;
   const GOptionEntry entries[] = {
@@ -68,14 +38,14 @@ static int doctor(structdb_call *call) {
                     "Also check this compiler, with the flags after --"),
       {0}};
   char **flags = g_steal_pointer(&call->rest);
-  if (!structdb_cli_parse(call, entries, NULL, 0, 0))
+  if (!structdb_cli_parse(call, entries, 0, 0))
     return STRUCTDB_EXIT_FAILED;
   GError *error = NULL;
   bool ok = verdict("plugin", structdb_private_file("StructDB.so", &error), &error, true) &&
             verdict("Clang", structdb_find_clang(&error), &error, true) &&
-            verdict("trial scan", try_scan(NULL, NULL, &error), &error, true);
+            verdict("trial scan", structdb_scan_trial(NULL, NULL, &error), &error, true);
   if (ok && compiler)
-    ok = verdict(compiler, try_scan(compiler, flags, &error), &error, true);
+    ok = verdict(compiler, structdb_scan_trial(compiler, flags, &error), &error, true);
   verdict("scan-build", structdb_find_scan_build(&error), &error, false);
   structdb_error_set(&error, "pictures need it; install the package graphviz");
   verdict("Graphviz", g_find_program_in_path("dot"), &error, false);

@@ -1,22 +1,8 @@
-#include "base/output.h"
 #include "cli/cli.h"
+#include "host/output.h"
+#include "tools/views/views.h"
 
 #include <string.h>
-
-/* Macros only: a type in here would change the fingerprint that it states. */
-static char *header_text(const char *fingerprint) {
-  GString *text = g_string_new(NULL);
-  g_string_printf(text,
-                  "/* Written by structdb. It names the database that decodes this firmware. */\n"
-                  "#ifndef STRUCTDB_FINGERPRINT\n"
-                  "#define STRUCTDB_FINGERPRINT 0x%sULL\n"
-                  "#define STRUCTDB_FINGERPRINT_TEXT \"%s\"\n"
-                  "#define STRUCTDB_FINGERPRINT_BYTES {",
-                  fingerprint, fingerprint);
-  for (const char *pair = fingerprint; *pair; pair += 2)
-    g_string_append_printf(text, "0x%.2s%s", pair, pair[2] ? ", " : "}\n#endif\n");
-  return g_string_free(text, FALSE);
-}
 
 static int run(structdb_call *call) {
   gboolean header = FALSE;
@@ -25,14 +11,14 @@ static int run(structdb_call *call) {
       STRUCTDB_FLAG("header", &header, "Write a C header that firmware can send it from"),
       STRUCTDB_TEXT("output", 'o', &output, "FILE", "Where to write (default: standard output)"),
       {0}};
-  if (!structdb_cli_parse(call, entries, NULL, 1, 1) ||
+  if (!structdb_cli_parse(call, entries, 1, 1) ||
       !structdb_cli_protect(call, output, call->operands[0]))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);
   if (!db)
     return STRUCTDB_EXIT_FAILED;
-  g_autofree char *text =
-      header ? header_text(db->fingerprint) : g_strconcat(db->fingerprint, "\n", NULL);
+  g_autofree char *text = header ? structdb_fingerprint_header(db->fingerprint)
+                                 : g_strconcat(db->fingerprint, "\n", NULL);
   structdb_output_write(output, text, strlen(text), &call->error);
   return STRUCTDB_EXIT_OK;
 }

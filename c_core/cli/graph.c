@@ -1,6 +1,7 @@
-#include "base/dot.h"
 #include "cli/cli.h"
-#include "views/views.h"
+#include "host/dot.h"
+#include "library/model/lookup.h"
+#include "tools/views/views.h"
 
 static int run(structdb_call *call) {
   char *output = NULL;
@@ -15,7 +16,7 @@ static int run(structdb_call *call) {
       {"depth", 0, 0, G_OPTION_ARG_INT, &depth, "Follow at most N links from TYPE", "N"},
       STRUCTDB_FLAG("used-by", &users, "Draw what contains or points to TYPE instead"),
       {0}};
-  if (!structdb_cli_parse(call, entries, NULL, 1, 2) ||
+  if (!structdb_cli_parse(call, entries, 1, 2) ||
       !structdb_cli_protect(call, output, call->operands[0]))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);

@@ -1,9 +1,11 @@
-#include "lint/lint.h"
+#include "tools/lint/lint.h"
 
-#include "base/process.h"
-#include "base/text.h"
-#include "cli/cli.h"
-#include "model/query.h"
+#include "cli/results.h"
+#include "cli/scanning.h"
+#include "host/process.h"
+#include "library/base/text.h"
+#include "library/model/lookup.h"
+#include "library/model/query.h"
 
 typedef struct request {
   char *baseline, *new_baseline, *sarif, *database;
@@ -46,9 +48,9 @@ static int judge(structdb_call *call, const request *asked, const structdb_scan 
   for (size_t i = 0; !failed && i < stale->len; i++)
     fprintf(stderr, "structdb: note: stale baseline entry, now fixed: %s\n",
             (char *)stale->pdata[i]);
-  if ((asked->sarif &&
-       !structdb_sarif_write(findings, scan->failures, asked->sarif, &call->error)) ||
-      (asked->database && !failed && !structdb_cli_write(call, scan->db, asked->database)))
+  if (asked->sarif && !structdb_sarif_write(findings, scan->failures, asked->sarif, &call->error))
+    return STRUCTDB_EXIT_FAILED;
+  if (asked->database && !failed && !structdb_cli_write(call, scan->db, asked->database))
     return STRUCTDB_EXIT_FAILED;
   fprintf(stderr, "structdb: %u unit%s, %u finding%s", scan->analysed,
           structdb_text_plural(scan->analysed), findings->len, structdb_text_plural(findings->len));
@@ -60,6 +62,14 @@ static int judge(structdb_call *call, const request *asked, const structdb_scan 
                        "%u of %u unit%s could not be analysed, so the gate cannot pass", failed,
                        scan->total, structdb_text_plural(scan->total));
   return findings->len ? STRUCTDB_EXIT_FOUND : STRUCTDB_EXIT_OK;
+}
+
+static bool protect_sources(structdb_call *call, const request *asked, const structdb_scan *scan) {
+  const char *const outputs[] = {asked->sarif, asked->database, asked->new_baseline};
+  for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++)
+    if (!structdb_cli_protect_sources(call, scan, outputs[i]))
+      return false;
+  return true;
 }
 
 static int run(structdb_call *call) {
@@ -80,13 +90,12 @@ static int run(structdb_call *call) {
       {0}};
   unsigned disabled = 0;
   g_auto(structdb_scan) scan = {0};
-  if (!structdb_cli_parse(call, entries, &options, 0, G_MAXUINT) ||
-      !find_disabled(call, &asked, &disabled) ||
-      !structdb_cli_protect(call, asked.sarif, asked.baseline) ||
-      !structdb_cli_scan(call, &scan, &options) ||
-      !structdb_cli_protect_sources(call, &scan, asked.sarif) ||
-      !structdb_cli_protect_sources(call, &scan, asked.database) ||
-      !structdb_cli_protect_sources(call, &scan, asked.new_baseline))
+  if (!structdb_cli_parse_scan(call, entries, &options, G_MAXUINT))
+    return STRUCTDB_EXIT_FAILED;
+  if (!find_disabled(call, &asked, &disabled) ||
+      !structdb_cli_protect(call, asked.sarif, asked.baseline))
+    return STRUCTDB_EXIT_FAILED;
+  if (!structdb_cli_scan(call, &scan, &options) || !protect_sources(call, &asked, &scan))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(GPtrArray) messages = structdb_db_messages(scan.db, true, asked.messages, &call->error);
   if (!messages)

@@ -1,6 +1,6 @@
-#include "base/process.h"
 #include "cli/cli.h"
 #include "config.h"
+#include "host/process.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,25 +1,11 @@
-#include "merge/merge.h"
+#include "library/model/merge.h"
 
-#include "base/files.h"
-#include "base/process.h"
-#include "base/text.h"
 #include "cli/cli.h"
-
-/* The output of an earlier merge may lie in a folder that is merged. Taking it in again would keep
- * types that the source no longer has. */
-static bool find_inputs(structdb_call *call, const char *output, GPtrArray *paths) {
-  for (char **operand = call->operands; *operand; operand++) {
-    unsigned first = paths->len;
-    if (!structdb_files_find(*operand, structdb_file_is_xml, paths, &call->error))
-      return false;
-    for (unsigned i = paths->len; g_file_test(*operand, G_FILE_TEST_IS_DIR) && i-- > first;)
-      if (structdb_files_are_one(output, paths->pdata[i]))
-        g_ptr_array_remove_index(paths, i);
-    if (paths->len == first)
-      return structdb_fail(&call->error, "%s holds no database", *operand);
-  }
-  return true;
-}
+#include "cli/results.h"
+#include "frontend/rules/finding.h"
+#include "host/process.h"
+#include "library/base/text.h"
+#include "tools/merge/inputs.h"
 
 static int run(structdb_call *call) {
   char *output = NULL;
@@ -27,7 +13,8 @@ static int run(structdb_call *call) {
                                                 "The database to write (default: standard output)"),
                                   {0}};
   g_autoptr(GPtrArray) paths = structdb_words_new();
-  if (!structdb_cli_parse(call, entries, NULL, 1, G_MAXUINT) || !find_inputs(call, output, paths))
+  if (!structdb_cli_parse(call, entries, 1, G_MAXUINT) ||
+      !structdb_merge_find_inputs(call->operands, output, paths, &call->error))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(structdb_db) merged = structdb_db_create();
   for (size_t i = 0; i < paths->len; i++) {

@@ -1,7 +1,7 @@
-/* Command lines. */
-#include "base/files.h"
-#include "base/text.h"
+/* Command lines, and the files that they name. */
 #include "cli/cli.h"
+#include "host/files.h"
+#include "library/base/text.h"
 
 #include <string.h>
 
@@ -41,7 +41,8 @@ static char **normalise(const structdb_call *call, const GOptionEntry *entries) 
   return (char **)g_ptr_array_free(words, FALSE);
 }
 
-static bool parse(structdb_call *call, const GOptionEntry *entries, const GOptionEntry *shared) {
+bool structdb_cli_parse_options(structdb_call *call, const GOptionEntry *entries,
+                                const GOptionEntry *shared) {
   const structdb_command *command = call->command;
   g_autofree char *name = g_strconcat("structdb ", command->name, NULL);
   g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
@@ -64,56 +65,21 @@ static bool parse(structdb_call *call, const GOptionEntry *entries, const GOptio
   return ok;
 }
 
-static bool parse_with_inputs(structdb_call *call, const GOptionEntry *entries,
-                              structdb_scan_options *scan) {
-  structdb_inputs *inputs = &scan->inputs;
-  bool finds_units = call->command != &structdb_command_scan_build;
-  bool has_root = call->command != &structdb_command_callgraph;
-  const GOptionEntry shared[] = {
-      STRUCTDB_TEXT("commands", 'p', &inputs->commands, "PATH",
-                    "compile_commands.json, or the folder that holds it"),
-      STRUCTDB_FLAG("no-cache", &scan->no_cache, "Analyse every unit, and store nothing"),
-      STRUCTDB_TEXT("cache-dir", 0, &scan->cache_folder, "DIR",
-                    "Where results are kept (default: ~/.cache/structdb)"),
-      STRUCTDB_TEXT("cc", 0, &inputs->compiler, "COMPILER",
-                    "The compiler that builds the firmware"),
-      STRUCTDB_LIST("include", &inputs->includes, "PATTERN",
-                    "Read only units under this path or glob; repeatable"),
-      STRUCTDB_LIST("exclude", &inputs->excludes, "PATTERN",
-                    "Leave out units under this path or glob; repeatable"),
-      {"jobs", 'j', 0, G_OPTION_ARG_INT, &scan->jobs,
-       "Units at a time (default: one for each core)", "N"},
-      {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &scan->limit_seconds,
-       "Time limit for each unit (default: 300)", "SECONDS"},
-      STRUCTDB_TEXT(has_root ? "root" : NULL, 0, &inputs->root, "DIR",
-                    "The folder that stored paths are relative to"),
-      STRUCTDB_FLAG("pedantic", &scan->pedantic,
-                    "Also warn about anonymous records that are members"),
-      {0}};
-  if (!parse(call, entries, shared + (finds_units ? 0 : 3)))
-    return false;
-  inputs->paths = call->operands;
-  inputs->flags = finds_units ? call->rest : NULL;
-  if (scan->jobs < 0 || !(scan->limit_seconds >= 0))
-    structdb_cli_misuse(call, "-j and --timeout cannot be negative");
-  else if (finds_units && !inputs->commands && !call->operand_count)
-    structdb_cli_misuse(call, "give source files or folders, or -p with a compile_commands.json");
+bool structdb_cli_check_operands(structdb_call *call, unsigned least, unsigned most) {
+  if (call->operand_count < least)
+    structdb_cli_misuse(call, "expected %s", call->command->operands);
+  else if (call->operand_count > most)
+    structdb_cli_misuse(call, "did not expect '%s'", call->operands[most]);
   return !call->error;
 }
 
-bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries,
-                        structdb_scan_options *scan, unsigned least_operands,
+bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, unsigned least_operands,
                         unsigned most_operands) {
-  if (scan ? !parse_with_inputs(call, entries, scan)
-           : !parse(call, entries, (const GOptionEntry[]){{0}}))
+  if (!structdb_cli_parse_options(call, entries, (const GOptionEntry[]){{0}}))
     return false;
-  if (call->rest && !scan)
+  if (call->rest)
     structdb_cli_misuse(call, "this command takes nothing after '--'");
-  else if (call->operand_count < least_operands)
-    structdb_cli_misuse(call, "expected %s", call->command->operands);
-  else if (call->operand_count > most_operands)
-    structdb_cli_misuse(call, "did not expect '%s'", call->operands[most_operands]);
-  return !call->error;
+  return structdb_cli_check_operands(call, least_operands, most_operands);
 }
 
 int structdb_cli_choice(structdb_call *call, const char *option, const char *value,
@@ -138,4 +104,15 @@ bool structdb_cli_protect(structdb_call *call, const char *output, const char *i
   if (!structdb_files_are_one(output, input))
     return true;
   return structdb_fail(&call->error, "%s is an input; writing to it would destroy it", output);
+}
+
+structdb_db *structdb_cli_open(structdb_call *call, const char *path) {
+  structdb_db *db = NULL;
+  if (!structdb_succeeded(structdb_db_open(path, &db), &call->error))
+    return NULL;
+  const char *missing = structdb_db_missing_unit_at(db, 0);
+  if (missing)
+    fprintf(stderr, "structdb: warning: %s is partial: it lacks %s%s\n", path, missing,
+            structdb_db_missing_unit_at(db, 1) ? " and more" : "");
+  return db;
 }

@@ -1,13 +1,13 @@
-#include "base/output.h"
 #include "cli/cli.h"
-#include "views/views.h"
+#include "host/output.h"
+#include "tools/views/views.h"
 
 static int run(structdb_call *call) {
   char *path = NULL;
   const GOptionEntry entries[] = {
       STRUCTDB_TEXT("output", 'o', &path, "PAGE", "The page to write (default: standard output)"),
       {0}};
-  if (!structdb_cli_parse(call, entries, NULL, 1, 1) ||
+  if (!structdb_cli_parse(call, entries, 1, 1) ||
       !structdb_cli_protect(call, path, call->operands[0]))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);

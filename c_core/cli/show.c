@@ -1,32 +1,9 @@
 #include "cli/cli.h"
-#include "views/views.h"
+#include "library/model/lookup.h"
+#include "tools/views/views.h"
 
-#include <fnmatch.h>
 #include <string.h>
 #include <unistd.h>
-
-enum { BY_NAME, BY_SIZE, BY_WASTE };
-
-static int compare(const void *left, const void *right, void *order) {
-  const structdb_type *types[] = {*(const structdb_type *const *)left,
-                                  *(const structdb_type *const *)right};
-  uint64_t weights[2] = {0, 0};
-  for (int i = 0; i < 2; i++)
-    weights[i] = *(int *)order == BY_SIZE ? structdb_type_size_bytes(types[i])
-                 : *(int *)order == BY_WASTE && structdb_type_is_record(types[i])
-                     ? structdb_record_wasted_bits(types[i])
-                     : 0;
-  return weights[0] != weights[1] ? (weights[0] < weights[1] ? 1 : -1)
-                                  : strcmp(types[0]->id, types[1]->id);
-}
-
-static bool is_listed(const structdb_type *type, const char *pattern, bool all) {
-  if (pattern && fnmatch(pattern, type->id, 0) != 0 &&
-      (!type->name || fnmatch(pattern, type->name, 0) != 0))
-    return false;
-  return all || (type->kind != STRUCTDB_TYPEDEF && !type->incomplete &&
-                 type->anonymous != STRUCTDB_ANONYMOUS_MEMBER);
-}
 
 static void print_json(json_t *json) {
   json_dumpf(json, stdout, JSON_INDENT(2));
@@ -36,11 +13,7 @@ static void print_json(json_t *json) {
 
 static void list(const structdb_db *db, const char *pattern, bool all, int order, bool json,
                  structdb_style style) {
-  g_autoptr(GPtrArray) types = g_ptr_array_new();
-  for (size_t i = 0; i < db->types->len; i++)
-    if (is_listed(structdb_db_type(db, i), pattern, all))
-      g_ptr_array_add(types, structdb_db_type(db, i));
-  g_ptr_array_sort_with_data(types, compare, &order);
+  g_autoptr(GPtrArray) types = structdb_select_types(db, pattern, all, (structdb_order)order);
   if (!json) {
     structdb_show_list(types, style, stdout);
     return;
@@ -49,6 +22,13 @@ static void list(const structdb_db *db, const char *pattern, bool all, int order
   for (size_t i = 0; i < types->len; i++)
     json_array_append_new(array, structdb_type_json(db, types->pdata[i], style.expand, false));
   print_json(array);
+}
+
+static bool wants_colour(void) {
+  const char *no_colour = g_getenv("NO_COLOR");
+  if (no_colour && *no_colour)
+    return false;
+  return isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
 static int run(structdb_call *call) {
@@ -62,7 +42,7 @@ static int run(structdb_call *call) {
       STRUCTDB_TEXT("sort", 0, &sort, "ORDER", "List by name (the default), size or wasted"),
       STRUCTDB_FLAG("all", &all, "Also list typedefs, nameless members and undefined types"),
       {0}};
-  if (!structdb_cli_parse(call, entries, NULL, 1, 2))
+  if (!structdb_cli_parse(call, entries, 1, 2))
     return STRUCTDB_EXIT_FAILED;
   int json =
       structdb_cli_choice(call, "--format", format, (const char *const[]){"text", "json", NULL});
@@ -71,10 +51,7 @@ static int run(structdb_call *call) {
   g_autoptr(structdb_db) db = call->error ? NULL : structdb_cli_open(call, call->operands[0]);
   if (!db)
     return STRUCTDB_EXIT_FAILED;
-  const char *no_colour = g_getenv("NO_COLOR");
-  structdb_style style = {isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
-                              g_strcmp0(g_getenv("TERM"), "dumb") != 0,
-                          expand};
+  structdb_style style = {wants_colour(), expand};
   const char *name = call->operands[1];
   /* An id such as typeof(*handle) looks like a pattern, so it gets the first try. */
   const structdb_type *type =

@@ -1,9 +1,9 @@
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
-#include "base/output.h"
-#include "base/process.h"
-#include "base/text.h"
 #include "cli/cli.h"
+#include "host/output.h"
+#include "host/process.h"
+#include "library/base/text.h"
 
 #include <string.h>
 
@@ -55,9 +55,11 @@ static int run(structdb_call *call) {
       STRUCTDB_TEXT("output", 'o', &output, "FILE",
                     "Where the assertions go (default: standard output)"),
       {0}};
-  if (!structdb_cli_parse(call, entries, NULL, 1, G_MAXUINT))
+  if (!structdb_cli_parse(call, entries, 1, G_MAXUINT))
     return STRUCTDB_EXIT_FAILED;
-  if (assertions ? call->operand_count > 1 : call->operand_count < 2 || files || output)
+  bool has_elf = call->operand_count > 1;
+  bool has_assertion_options = assertions || files || output;
+  if (has_elf ? has_assertion_options : !assertions)
     return structdb_cli_misuse(call, "give either an ELF file, or --emit-asserts and its options");
   g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);
   if (!db)

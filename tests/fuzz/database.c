@@ -1,17 +1,18 @@
 /* Whatever the reader accepts must be safe to write, show, compare, lint and decode with. */
-#include "decode/plan.h"
-#include "diff/diff.h"
+#include "frontend/rules/finding.h"
 #include "fuzz.h"
-#include "rules/finding.h"
-#include "views/views.h"
-#include "xml/xml.h"
+#include "library/decode/decoder.h"
+#include "library/xml/xml.h"
+#include "tools/diff/diff.h"
+#include "tools/views/views.h"
 
 static void use_type(const structdb_db *db, const structdb_type *type, const uint8_t *data,
                      size_t size_bytes) {
   structdb_show_type(type, (structdb_style){.expand = true}, nowhere());
-  g_autoptr(structdb_decoder) decoder = structdb_plan(db, type, NULL, NULL);
+  g_autoptr(structdb_decoder) decoder = structdb_decoder_new(db, type, NULL, NULL);
   for (int format = 0;
-       decoder && decoder->root.values < 100000 && format <= STRUCTDB_FORMAT_CSV_HEADER; format++)
+       decoder && decoder->plan.root.values < 100000 && format <= STRUCTDB_FORMAT_CSV_HEADER;
+       format++)
     structdb_error_free(
         structdb_decoder_print(decoder, data, size_bytes, (structdb_format)format, nowhere()));
 }

@@ -1,7 +1,7 @@
 /* Finding comments in any text, and reading hints from them. The first byte picks the place. */
-#include "source/hint.h"
+#include "frontend/comments/hint.h"
+#include "frontend/comments/comment.h"
 #include "fuzz.h"
-#include "source/comment.h"
 
 static bool constant(G_GNUC_UNUSED void *context, const char *name, uint64_t *value) {
   *value = (uint8_t)*name;

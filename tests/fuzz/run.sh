@@ -11,7 +11,7 @@ for target in ${STRUCTDB_FUZZ_TARGETS:-database stream hex hint}; do
     [[ ! -d $here/findings/$target ]] || cp "$here/findings/$target"/* "$corpus"
     { xxd "$corpus/sample.bin" && hexdump -C /dev/zero -n 64; } >"$corpus/dump"
     xxd -i "$corpus/sample.bin" >"$corpus/array"
-    { printf '\0\3' && cat "$corpus/sample.bin"; } >"$corpus/plain"
+    { printf '\0\3\0' && cat "$corpus/sample.bin"; } >"$corpus/plain"
     G_SLICE=always-malloc "$build/bin/fuzz_$target" -timeout=20 -artifact_prefix="$build/$target-" \
         "$@" "$corpus" 2>"$build/$target.log" || { tail -n 60 "$build/$target.log" && exit 1; }
     echo "fuzz $target: $(tail -n 1 "$build/$target.log")"

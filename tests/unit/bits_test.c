@@ -1,4 +1,4 @@
-#include "decode/bits.h"
+#include "library/decode/bits.h"
 #include "unit.h"
 
 #include <glib.h>

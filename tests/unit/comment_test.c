@@ -1,5 +1,5 @@
-#include "source/comment.h"
-#include "source/hint.h"
+#include "frontend/comments/comment.h"
+#include "frontend/comments/hint.h"
 #include "unit.h"
 
 #include <string.h>
@@ -57,8 +57,10 @@ static void separates_hints_from_prose(G_GNUC_UNUSED void **state) {
       structdb_hints_read("Before. structdb: case=SEVEN, 0x10 count = n.\nAfter.",
                           STRUCTDB_PLACE_MEMBER, &names, &arena);
   assert_null(reading.problem);
-  assert_string_equal(reading.hints.cases, "7,16");
-  assert_string_equal(reading.hints.count, "n");
+  assert_string_equal(reading.hints.cases.text, "7,16");
+  assert_int_equal(reading.hints.cases.value_count, 2);
+  assert_int_equal(reading.hints.cases.values[1], 16);
+  assert_string_equal(reading.hints.count.text, "n");
   assert_string_equal(reading.description, "Before. After.");
   assert_non_null(
       structdb_hints_read("structdb: count", STRUCTDB_PLACE_MEMBER, &names, &arena).problem);

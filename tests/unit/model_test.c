@@ -1,6 +1,7 @@
-#include "merge/merge.h"
+#include "library/model/lookup.h"
+#include "library/model/merge.h"
+#include "library/xml/xml.h"
 #include "unit.h"
-#include "xml/xml.h"
 
 #include <stdlib.h>
 

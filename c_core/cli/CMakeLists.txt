@@ -1,0 +1,5 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_executable(structdb ${sources})
+target_link_libraries(structdb PRIVATE structdb_tools)
+target_link_options(structdb PRIVATE LINKER:--as-needed)
+structdb_layer(structdb)

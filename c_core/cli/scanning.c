@@ -1,0 +1,105 @@
+#include "cli/scanning.h"
+
+#include "cli/results.h"
+#include "host/source_names.h"
+#include "library/base/text.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
+                             structdb_scan_options *scan, unsigned most_operands) {
+  structdb_inputs *inputs = &scan->inputs;
+  bool finds_units = call->command != &structdb_command_scan_build;
+  bool has_root = call->command != &structdb_command_callgraph;
+  const GOptionEntry shared[] = {
+      STRUCTDB_TEXT("commands", 'p', &inputs->commands, "PATH",
+                    "compile_commands.json, or the folder that holds it"),
+      STRUCTDB_FLAG("no-cache", &scan->no_cache, "Analyse every unit, and store nothing"),
+      STRUCTDB_TEXT("cache-dir", 0, &scan->cache_folder, "DIR",
+                    "Where results are kept (default: ~/.cache/structdb)"),
+      STRUCTDB_TEXT("cc", 0, &inputs->compiler, "COMPILER",
+                    "The compiler that builds the firmware"),
+      STRUCTDB_LIST("include", &inputs->includes, "PATTERN",
+                    "Read only units under this path or glob; repeatable"),
+      STRUCTDB_LIST("exclude", &inputs->excludes, "PATTERN",
+                    "Leave out units under this path or glob; repeatable"),
+      {"jobs", 'j', 0, G_OPTION_ARG_INT, &scan->jobs,
+       "Units at a time (default: one for each core)", "N"},
+      {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &scan->limit_seconds,
+       "Time limit for each unit (default: 300)", "SECONDS"},
+      STRUCTDB_TEXT(has_root ? "root" : NULL, 0, &inputs->root, "DIR",
+                    "The folder that stored paths are relative to"),
+      STRUCTDB_FLAG("pedantic", &scan->pedantic,
+                    "Also warn about anonymous records that are members"),
+      {0}};
+  if (!structdb_cli_parse_options(call, entries, shared + (finds_units ? 0 : 3)))
+    return false;
+  inputs->paths = call->operands;
+  inputs->flags = finds_units ? call->rest : NULL;
+  if (scan->jobs < 0 || !(scan->limit_seconds >= 0))
+    structdb_cli_misuse(call, "-j and --timeout cannot be negative");
+  else if (finds_units && !inputs->commands && !call->operand_count)
+    structdb_cli_misuse(call, "give source files or folders, or -p with a compile_commands.json");
+  return structdb_cli_check_operands(call, 0, most_operands);
+}
+
+static void show_progress(unsigned done, unsigned total) {
+  fprintf(stderr, "\r\033[Kstructdb: %u of %u units", done, total);
+}
+
+bool structdb_cli_scan(structdb_call *call, structdb_scan *scan, structdb_scan_options *options) {
+  if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+    options->progress = show_progress;
+  bool ok = structdb_scan_run(scan, options, &call->error);
+  if (options->progress)
+    fputs("\r\033[K", stderr);
+  if (scan->signal) {
+    fprintf(stderr, "structdb: %s\n", call->error->message);
+    raise(scan->signal);
+  }
+  for (size_t i = 0; ok && i < scan->notes->len; i++)
+    fprintf(stderr, "%s\n", (char *)scan->notes->pdata[i]);
+  for (size_t i = 0; i < scan->failures->len; i++)
+    fprintf(stderr, "structdb: error: %s\n", (char *)scan->failures->pdata[i]);
+  return ok;
+}
+
+bool structdb_cli_protect_sources(structdb_call *call, const structdb_scan *scan,
+                                  const char *output) {
+  for (size_t i = 0; i < scan->units->len; i++)
+    if (!structdb_cli_protect(call, output, ((structdb_unit *)scan->units->pdata[i])->path))
+      return false;
+  if (output && (structdb_file_is_source(output) || structdb_file_is_header(output)))
+    return structdb_fail(&call->error,
+                         "%s is named as a source file; writing to it could destroy one", output);
+  return structdb_cli_protect(call, output, scan->options->inputs.commands);
+}
+
+int structdb_cli_scan_to_file(structdb_call *call, structdb_scan *scan,
+                              structdb_scan_options *options, const char *output, bool keep_going) {
+  unsigned disabled = 0;
+  if ((options->disabled && !structdb_rules_parse(options->disabled, &disabled, &call->error)) ||
+      !structdb_cli_scan(call, scan, options) || !structdb_cli_protect_sources(call, scan, output))
+    return STRUCTDB_EXIT_FAILED;
+  structdb_findings_settle(scan->findings, disabled);
+  structdb_cli_print_findings(scan->findings, scan->root, stderr);
+  unsigned failed = scan->failures->len;
+  if (failed && !(keep_going && scan->analysed)) {
+    structdb_error_set(&call->error,
+                       "%u of %u unit%s could not be analysed, so nothing was written%s", failed,
+                       scan->total, structdb_text_plural(scan->total),
+                       scan->analysed ? "; --keep-going writes a partial database" : "");
+    return STRUCTDB_EXIT_FAILED;
+  }
+  if (!structdb_cli_write(call, scan->db, output))
+    return STRUCTDB_EXIT_FAILED;
+  g_autofree char *census = structdb_cli_census(scan->db);
+  fprintf(stderr, "structdb: %u unit%s (%u cached), %s, %u warning%s: wrote %s", scan->analysed,
+          structdb_text_plural(scan->analysed), scan->cached, census, scan->findings->len,
+          structdb_text_plural(scan->findings->len), output ? output : "standard output");
+  if (failed)
+    fprintf(stderr, ", which is partial: it lacks %u unit%s", failed, structdb_text_plural(failed));
+  fputc('\n', stderr);
+  return failed ? STRUCTDB_EXIT_FAILED : STRUCTDB_EXIT_OK;
+}

@@ -1,0 +1,181 @@
+#include "frontend/comments/comment.h"
+
+#include <string.h>
+
+enum { MAX_LOOK_BACK = 16384 }; /* bounds the cost of a file that is one long line */
+
+static bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\r';
+}
+
+static const char *skip_blanks(const char *at, const char *end) {
+  while (at < end && is_blank(*at))
+    at++;
+  return at;
+}
+
+static bool starts(const char *at, const char *end, const char *text) {
+  return (size_t)(end - at) >= strlen(text) && !memcmp(at, text, strlen(text));
+}
+
+static const char *line_end(const char *at, const char *end) {
+  const char *found = memchr(at, '\n', (size_t)(end - at));
+  return found ? found : end;
+}
+
+/* The first character other than a blank on the line of `at`. */
+static const char *line_start(structdb_source source, const char *at) {
+  const char *start = at;
+  while (start > source.begin && start[-1] != '\n' && at - start < MAX_LOOK_BACK)
+    start--;
+  if (start == source.begin && starts(start, at, "\xef\xbb\xbf"))
+    start += 3;
+  return skip_blanks(start, at);
+}
+
+/* The end of the comment that starts at `at`, or NULL if none does. */
+static const char *comment_end(const char *at, const char *end) {
+  if (starts(at, end, "//"))
+    return line_end(at, end);
+  const char *close =
+      starts(at, end, "/*") ? memmem(at + 2, (size_t)(end - at - 2), "*/", 2) : NULL;
+  return close ? close + 2 : NULL;
+}
+
+/* Doxygen's mark for a comment about what comes before it. */
+static bool points_back(const char *at, const char *end) {
+  return end - at > 3 && strchr("*/!", at[2]) && at[3] == '<';
+}
+
+static void append_line(GString *text, const char *at, const char *end) {
+  at = skip_blanks(at, end);
+  while (at < end && *at == '*')
+    at++;
+  while (end > at && (is_blank(end[-1]) || end[-1] == '\\'))
+    end--;
+  for (; at < end; at++)
+    g_string_append_c(text, *at ? *at : ' ');
+  g_string_append_c(text, '\n');
+}
+
+static void append(structdb_comments *found, const char *at, const char *end) {
+  if (!found->hint_at)
+    found->hint_at = memmem(at, (size_t)(end - at), "structdb:", strlen("structdb:"));
+  bool block = at[1] == '*';
+  at += points_back(at, end) ? 4 : 2;
+  end -= block ? 2 : 0;
+  while (at < end && (*at == '/' || *at == '!'))
+    at++;
+  while (block && end > at && end[-1] == '*')
+    end--;
+  for (; at < end; at++) {
+    const char *stop = line_end(at, end);
+    append_line(found->text, at, stop);
+    at = stop;
+  }
+}
+
+/* The start of a comment that ends at `end`, blanks aside, and begins its own line; else NULL. */
+static const char *comment_ending_at(structdb_source source, const char *end) {
+  while (end > source.begin && is_blank(end[-1]))
+    end--;
+  const char *start = line_start(source, end);
+  if (starts(start, end, "//"))
+    return start;
+  if (end - source.begin < 4 || !starts(end - 2, end, "*/"))
+    return NULL;
+  for (const char *at = end - 4; end - at < MAX_LOOK_BACK; at--) {
+    if (starts(at, end, "/*") && at == line_start(source, at))
+      return at;
+    if (at == source.begin || starts(at, end, "*/"))
+      break;
+  }
+  return NULL;
+}
+
+/* A line comment that sits under the previous line's trailing comment continues it. */
+static bool continues_trailing(structdb_source source, const char *comment, const char *at) {
+  const char *start = comment;
+  while (start > source.begin && is_blank(start[-1]))
+    start--;
+  size_t column = (size_t)(comment - start);
+  const char *own = at;
+  while (own > source.begin && is_blank(own[-1]))
+    own--;
+  if (start == source.begin || column <= (size_t)(at - own))
+    return false;
+  const char *previous = line_start(source, start - 1);
+  size_t length = (size_t)(start - previous);
+  return memmem(previous, length, "//", 2) || memmem(previous, length, "/*", 2);
+}
+
+void structdb_comments_before(structdb_comments *found, structdb_source source, const char *at) {
+  const char *first = comment_ending_at(source, at);
+  if (!first) {
+    /* Macros and attributes may precede the declaration on its line; another declaration not. */
+    const char *start = line_start(source, at);
+    for (const char *c = start; c < at; c++)
+      if (*c == ';' || *c == '{' || *c == '}' || *c == ',')
+        return;
+    at = first = start;
+  }
+  for (;;) {
+    const char *end = first;
+    while (end > source.begin && is_blank(end[-1]))
+      end--;
+    const char *earlier =
+        end > source.begin && end[-1] == '\n' ? comment_ending_at(source, end - 1) : NULL;
+    if (!earlier || points_back(earlier, at) || continues_trailing(source, earlier, at))
+      break;
+    first = earlier;
+  }
+  for (const char *end; first < at && (end = comment_end(first, at));) {
+    append(found, first, end);
+    for (first = end; first < at && g_ascii_isspace(*first);)
+      first++;
+  }
+}
+
+/* Takes comments on later lines for as long as they belong to the line that ends at `at`. */
+static void append_continuation(structdb_comments *found, structdb_source source, const char *at,
+                                bool after_comment) {
+  size_t indent = 0;
+  for (const char *c = line_start(source, at); c > source.begin && is_blank(c[-1]); c--)
+    indent++;
+  while (at < source.end && *at == '\n') {
+    const char *next = skip_blanks(at + 1, source.end);
+    const char *end = comment_end(next, source.end);
+    bool deeper = after_comment && (size_t)(next - at - 1) > indent;
+    if (!end || !(deeper || points_back(next, end)))
+      return;
+    append(found, next, end);
+    at = skip_blanks(end, source.end);
+  }
+}
+
+void structdb_comments_after(structdb_comments *found, structdb_source source, const char *at) {
+  bool closed = false;
+  bool any = false;
+  int depth = 0;
+  while (at < source.end && *at != '\n') {
+    const char *end = comment_end(at, source.end);
+    if (end) {
+      append(found, at, end);
+      any = true;
+      at = end;
+      continue;
+    }
+    if (!is_blank(*at) && (closed || (*at == '}' && !depth)))
+      return;
+    depth += (*at == '(') - (*at == ')');
+    closed |= depth <= 0 && (*at == ';' || *at == ',');
+    at++;
+  }
+  append_continuation(found, source, at, any);
+}
+
+void structdb_comments_inside(structdb_comments *found, structdb_source source, const char *at) {
+  at = skip_blanks(at, source.end);
+  for (const char *end; (end = comment_end(at, source.end)); at = skip_blanks(end, source.end))
+    append(found, at, end);
+}

@@ -1,0 +1,31 @@
+/* Splits comment text into a description and `structdb: key=value` hints. */
+#ifndef STRUCTDB_FRONTEND_COMMENTS_HINT_H
+#define STRUCTDB_FRONTEND_COMMENTS_HINT_H
+
+#include "library/model/model.h"
+
+G_BEGIN_DECLS
+
+/* How hints learn what a name means where the declaration stands. */
+typedef struct structdb_names {
+  void *context;
+  bool (*constant)(void *context, const char *name, uint64_t *value); /* enumerator or macro */
+  structdb_type *(*enumeration)(void *context, const char *name);
+} structdb_names;
+
+/* Which hints a declaration takes. A record that is defined as a member's type shares comments
+ * with that member, so both read them with STRUCTDB_PLACE_SHARED, and each leaves the other's. */
+enum { STRUCTDB_PLACE_RECORD = 1, STRUCTDB_PLACE_MEMBER = 2, STRUCTDB_PLACE_SHARED = 4 };
+
+typedef struct structdb_reading {
+  const char *description;
+  structdb_hints hints;
+  const char *problem; /* the first hint that could not be used, as a sentence; else NULL */
+} structdb_reading;
+
+/* The result's strings live in `arena`. */
+structdb_reading structdb_hints_read(const char *text, unsigned place, const structdb_names *names,
+                                     structdb_arena *arena);
+
+G_END_DECLS
+#endif

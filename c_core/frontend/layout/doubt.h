@@ -1,0 +1,35 @@
+/* When a layout may not be the real compiler's. The checker gathers the facts, and each function
+ * here gives the reason for doubt as the database states it, or NULL if there is none. */
+#ifndef STRUCTDB_FRONTEND_LAYOUT_DOUBT_H
+#define STRUCTDB_FRONTEND_LAYOUT_DOUBT_H
+
+#include "frontend/layout/layout.h"
+#include "library/model/model.h"
+
+G_BEGIN_DECLS
+
+/* Doubt spreads from a type to all that hold it by value. */
+const char *structdb_doubt_inherited(const structdb_type *type);
+
+/* For a size or alignment that Clang used in a constant. */
+const char *structdb_doubt_of_constant(uint64_t real_bits, uint64_t clang_bits);
+
+/* For a record whose offsets are Clang's, and not those that the core worked out. */
+const char *structdb_doubt_of_clangs_layout(const structdb_abi *abi, bool core_agrees,
+                                            bool is_modelled);
+
+/* For a member that holds a record. */
+const char *structdb_doubt_of_held_record(const structdb_abi *abi, structdb_extent record,
+                                          bool holds_atomic);
+
+/* For a class with a base or a member that is POD for GCC, but not for this Clang. */
+const char *structdb_doubt_of_pod_base(const structdb_abi *abi, bool has_tail_padding);
+const char *structdb_doubt_of_pod_member(const structdb_abi *abi, bool class_is_packed,
+                                         structdb_extent member);
+
+/* For scalar_storage_order on a record, and on a typedef. */
+const char *structdb_doubt_of_byte_order(bool is_reversed, bool has_pointer_or_vector);
+const char *structdb_doubt_of_typedef_order(structdb_byte_order attribute, bool names_other_record);
+
+G_END_DECLS
+#endif

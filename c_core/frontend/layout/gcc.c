@@ -1,0 +1,110 @@
+/* GCC's rules, each named as in docs/compilers.md. Its pragmas are in pragma.c. */
+#include "frontend/layout/rules.h"
+
+/* Rule "zero-width-pack": -fpack-struct=N limits it; #pragma pack and `packed` do not. */
+static uint64_t zero_width_alignment(const structdb_abi *abi, const structdb_slot *slot) {
+  uint64_t align_bits =
+      abi->bitfield_type_matters ? slot->type.align_bits : abi->zero_width_align_bits;
+  return structdb_limit(MAX(align_bits, slot->requested_align_bits), abi->default_pack_bits);
+}
+
+/* Rule "whole-integer": a bit-field that is exactly an integer, on that integer's boundary, is
+ * placed as that integer. Returns the integer's alignment, or 0. */
+static uint64_t whole_integer_alignment(const structdb_abi *abi, const structdb_slot *slot,
+                                        bool packed, uint64_t from_bits) {
+  for (int i = STRUCTDB_SCALAR_CHAR; i <= STRUCTDB_SCALAR_INT128; i++) {
+    structdb_extent integer = abi->scalars[i];
+    if (integer.size_bits != slot->width_bits)
+      continue;
+    uint64_t lone_bits =
+        i == STRUCTDB_SCALAR_LONG_LONG ? abi->lone_long_long_bits : integer.align_bits;
+    if ((packed && lone_bits > 8) || from_bits % lone_bits)
+      return 0;
+    /* Any `aligned`, however small, stops i386 from lowering a member's alignment. */
+    return slot->requested_align_bits ? lone_bits : integer.align_bits;
+  }
+  return 0;
+}
+
+/* Counts in units of the type's alignment, which an aligned typedef can make larger than it. */
+static bool spans_too_many_units(const structdb_slot *slot, uint64_t offset_bits) {
+  uint64_t unit_bits = slot->type.align_bits;
+  uint64_t units = (offset_bits % unit_bits + slot->width_bits + unit_bits - 1) / unit_bits;
+  return units > slot->type.size_bits / unit_bits;
+}
+
+static uint64_t place_bitfield(const structdb_abi *abi, const structdb_layout *layout,
+                               structdb_slot *slot, bool packed, uint64_t from_bits) {
+  bool counts = slot->named || abi->unnamed_bitfields_align || !abi->bitfield_type_matters;
+  if (!slot->width_bits) {
+    uint64_t align_bits = zero_width_alignment(abi, slot);
+    slot->offset_bits = structdb_round_up(from_bits, align_bits);
+    return counts ? align_bits : 0;
+  }
+  uint64_t whole_bits = whole_integer_alignment(abi, slot, packed, from_bits);
+  /* Rule "aligned-bitfield-pack": a request above the limit is lowered to it, not dropped. */
+  uint64_t own_bits =
+      structdb_limit(MAX(whole_bits, slot->requested_align_bits), layout->pack_bits);
+  slot->offset_bits = structdb_round_up(from_bits, own_bits);
+  /* Rule "straddle": on AVR the type's boundaries do not exist. */
+  if (!abi->bitfield_type_matters)
+    return own_bits;
+  bool may_straddle = whole_bits || packed || layout->pack_bits;
+  if (!may_straddle && spans_too_many_units(slot, slot->offset_bits))
+    slot->offset_bits = structdb_round_up(slot->offset_bits, slot->type.align_bits);
+  uint64_t limit_bits = layout->pack_bits ? layout->pack_bits : packed ? 8 : 0;
+  return counts ? MAX(own_bits, structdb_limit(slot->type.align_bits, limit_bits)) : 0;
+}
+
+/* Rule "non-pod": `packed` leaves such a member aligned, but -fpack-struct moves it. */
+static bool packs_non_pod(const structdb_abi *abi) {
+  return abi->pack_all;
+}
+
+/* Rule "forward-attribute": in C, attributes on a tag that is not being defined are ignored. */
+static bool heeds(const structdb_abi *abi, const structdb_layout_attribute *attribute) {
+  return abi->cxx || !attribute->on_forward_declaration;
+}
+
+/* Rule "last-aligned": on a type the last `aligned` wins, even if it asks for less. */
+static uint64_t add_request(uint64_t so_far_bits, const structdb_layout_attribute *attribute) {
+  bool replaces = attribute->align_bits && !attribute->on_member && !attribute->is_alignas;
+  return replaces ? attribute->align_bits : MAX(so_far_bits, attribute->align_bits);
+}
+
+/* Rule "aligned-enum": in C the attribute is ignored. */
+static bool aligns_enums(const structdb_abi *abi) {
+  return abi->cxx;
+}
+
+/* Rule "qualified-element": in C an array is built from the element's unqualified type, and so
+ * loses the alignment that _Atomic or a qualified typedef gave it. */
+static bool elements_keep_qualifiers(const structdb_abi *abi) {
+  return abi->cxx;
+}
+
+/* Rule "storage-order": only C has it, and the attribute wins over the pragma. */
+static bool is_reversed(const structdb_abi *abi, structdb_byte_order attribute,
+                        bool pragma_reverses) {
+  if (abi->cxx)
+    return false;
+  if (attribute == STRUCTDB_ORDER_UNSTATED)
+    return pragma_reverses;
+  return (attribute == STRUCTDB_ORDER_BIG) != abi->big_endian;
+}
+
+/* Rule "unsigned-bitfields": under that flag only the word `signed` makes a bit-field signed. */
+static bool bitfield_is_signed(const structdb_abi *abi, bool says_signed) {
+  return says_signed || !abi->bitfields_unsigned;
+}
+
+const structdb_rules structdb_gcc_rules = {
+    .place_bitfield = place_bitfield,
+    .packs_non_pod = packs_non_pod,
+    .heeds = heeds,
+    .add_request = add_request,
+    .aligns_enums = aligns_enums,
+    .elements_keep_qualifiers = elements_keep_qualifiers,
+    .is_reversed = is_reversed,
+    .bitfield_is_signed = bitfield_is_signed,
+};

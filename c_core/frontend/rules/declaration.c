@@ -1,0 +1,116 @@
+/* Rules that one declaration decides by itself. */
+#include "frontend/rules/finding.h"
+#include "library/model/query.h"
+
+static void check_anonymous(GPtrArray *findings, const structdb_type *type, bool pedantic) {
+  const char *kind = structdb_kind_names[type->kind];
+  if (type->anonymous == STRUCTDB_ANONYMOUS_ALONE)
+    structdb_findings_add(findings, STRUCTDB_RULE_ANONYMOUS_RECORD, type, NULL,
+                          "anonymous %s has no tag and no typedef, so a decoder cannot ask for its "
+                          "bytes by name (it is stored as '%s'); give it a tag",
+                          kind, type->key);
+  else if (type->anonymous == STRUCTDB_ANONYMOUS_MEMBER && pedantic)
+    structdb_findings_add(findings, STRUCTDB_RULE_ANONYMOUS_RECORD, type, NULL,
+                          "anonymous %s can be decoded only through its parent; give it a tag",
+                          kind);
+}
+
+static void bad_hint(GPtrArray *findings, const structdb_type *type, const structdb_member *member,
+                     const char *key, const char *value, const char *problem) {
+  structdb_finding *finding = structdb_findings_add(
+      findings, STRUCTDB_RULE_BAD_HINT, type, member,
+      "hint %s=%s on '%s' %s, so the member cannot be decoded as intended; correct the hint", key,
+      value, structdb_member_label(member), problem);
+  if (finding && member->hints->origin)
+    finding->origin = member->hints->origin;
+}
+
+static void check_reference(GPtrArray *findings, const structdb_scope *scope,
+                            const structdb_member *member, const char *key,
+                            const structdb_path_hint *path) {
+  structdb_found found;
+  if (!structdb_scope_find(scope, path, &found))
+    bad_hint(findings, scope->record, member, key, path->text, "names no member of the record");
+  else if (!structdb_use_is_integer(found.member->use))
+    bad_hint(findings, scope->record, member, key, path->text,
+             "names a member that is not an integer");
+}
+
+static void check_hints(GPtrArray *findings, const structdb_scope *scope,
+                        const structdb_member *member) {
+  const structdb_type *record = scope->record;
+  const structdb_hints *hints = member->hints;
+  if (hints->count.text && member->use->kind != STRUCTDB_USE_ARRAY)
+    bad_hint(findings, record, member, "count", hints->count.text, "needs an array");
+  else if (hints->count.text)
+    check_reference(findings, scope, member, "count", &hints->count);
+
+  if (hints->select.text && member->use->kind != STRUCTDB_USE_UNION)
+    bad_hint(findings, record, member, "select", hints->select.text, "needs a union");
+  else if (hints->select.text && !structdb_record_has_cases(member->use->ref))
+    bad_hint(findings, record, member, "select", hints->select.text, "has no case= in its union");
+  else if (hints->select.text)
+    check_reference(findings, scope, member, "select", &hints->select);
+
+  if (hints->cases.text && record->kind != STRUCTDB_UNION)
+    bad_hint(findings, record, member, "case", hints->cases.text, "needs a member of a union");
+  if (hints->enumeration && !structdb_use_is_integer(structdb_use_element(member->use)))
+    bad_hint(findings, record, member, "enum", hints->enumeration->key, "needs an integer");
+}
+
+/* A zero-length array with members after it marks a position, as register maps do. */
+static bool holds_data(const structdb_type *record, size_t index) {
+  const structdb_member *member = &record->members[index];
+  if (member->use->form == STRUCTDB_FORM_FLEXIBLE || record->kind == STRUCTDB_UNION)
+    return true;
+  for (size_t i = index + 1; i < record->member_count; i++)
+    if (structdb_member_bits(&record->members[i]))
+      return false;
+  return true;
+}
+
+static void check_open_array(GPtrArray *findings, const structdb_type *record, size_t index) {
+  const structdb_member *member = &record->members[index];
+  if (!structdb_use_is_open(member->use) || member->hints->count.text)
+    return;
+  const char *form = member->use->form == STRUCTDB_FORM_FLEXIBLE ? "flexible" : "zero-length";
+  structdb_findings_add(
+      findings, STRUCTDB_RULE_FLEXIBLE_ARRAY, record, member,
+      holds_data(record, index)
+          ? "%s array '%s' in '%s' has no stated count, so a decoder cannot tell where it ends; "
+            "add a comment such as /* structdb: count=MEMBER */"
+          : "%s array '%s' in '%s' has no stated count, so it decodes as empty; add /* structdb: "
+            "count=MEMBER */, or /* structdb: ignore=flexible-array */ if it only marks a place",
+      form, structdb_member_label(member), record->key);
+}
+
+/* A hint in a nameless inner record may name a member of the outer one, so the outer checks it. */
+static void check_hints_within(GPtrArray *findings, const structdb_scope *scope) {
+  const structdb_type *previous = NULL;
+  for (size_t i = 0; i < scope->record->member_count; i++) {
+    const structdb_member *member = &scope->record->members[i];
+    check_hints(findings, scope, member);
+    const structdb_type *inner = structdb_use_element(member->use)->ref;
+    if (!inner || inner == previous || inner->anonymous != STRUCTDB_ANONYMOUS_MEMBER)
+      continue;
+    previous = inner;
+    check_hints_within(findings, &(structdb_scope){inner, 0, member->use->ref ? scope : NULL});
+  }
+}
+
+static void check_record(GPtrArray *findings, const structdb_type *type, bool pedantic) {
+  check_anonymous(findings, type, pedantic);
+  for (size_t i = 0; i < type->member_count; i++)
+    check_open_array(findings, type, i);
+  if (type->anonymous != STRUCTDB_ANONYMOUS_MEMBER)
+    check_hints_within(findings, &(structdb_scope){type, 0, NULL});
+}
+
+void structdb_check_declaration(GPtrArray *findings, const structdb_type *type, bool pedantic) {
+  if (structdb_type_is_record(type))
+    check_record(findings, type, pedantic);
+  if (type->uncertain)
+    structdb_findings_add(findings, STRUCTDB_RULE_UNCERTAIN_LAYOUT, type, NULL,
+                          "the layout of '%s' is uncertain: %s; check it with 'structdb verify'",
+                          type->key, type->uncertain);
+}

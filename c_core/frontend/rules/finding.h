@@ -1,0 +1,49 @@
+/* The rules, and what they report. */
+#ifndef STRUCTDB_FRONTEND_RULES_FINDING_H
+#define STRUCTDB_FRONTEND_RULES_FINDING_H
+
+#include "library/model/model.h"
+
+G_BEGIN_DECLS
+
+typedef struct structdb_rule_info {
+  const char *title;
+  const char *help;
+} structdb_rule_info;
+
+extern const structdb_rule_info structdb_rules_table[STRUCTDB_RULE_COUNT];
+
+/* Adds a bit to `mask` for each name in a list that commas, colons or spaces divide. */
+bool structdb_rules_parse(const char *list, unsigned *mask, GError **error);
+
+typedef struct structdb_finding {
+  structdb_rule rule;
+  char *subject; /* the type and member: with the rule and file, what a baseline remembers */
+  char *message;
+  char *file;
+  uint32_t line;
+  uint32_t column;
+  uint32_t origin;
+} structdb_finding;
+
+/* A list that owns its structdb_findings. */
+GPtrArray *structdb_findings_new(void);
+
+/* Adds a finding about a type or, if `member` is given, one of its members. Returns NULL, and adds
+ * nothing, if an ignore= hint on either names the rule. */
+structdb_finding *structdb_findings_add(GPtrArray *findings, structdb_rule rule,
+                                        const structdb_type *type, const structdb_member *member,
+                                        const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Sorts by place, and drops repeats and the rules in `disabled`. */
+void structdb_findings_settle(GPtrArray *findings, unsigned disabled);
+
+/* The rules that one declaration decides. `pedantic` adds anonymous records that are members. */
+void structdb_check_declaration(GPtrArray *findings, const structdb_type *type, bool pedantic);
+
+/* The rules that need a whole, sealed database. */
+void structdb_check_conflicts(GPtrArray *findings, const structdb_db *db);
+void structdb_check_messages(GPtrArray *findings, const structdb_db *db, const GPtrArray *messages);
+
+G_END_DECLS
+#endif

@@ -1,0 +1,106 @@
+#include "frontend/toolchain/imitation.h"
+
+#include "host/process.h"
+#include "library/model/triple.h"
+
+#include <string.h>
+
+static char *standard_flag(const structdb_profile *profile) {
+  static const struct {
+    long least;
+    const char *name;
+  } c[] = {{201800, "2x"}, {201200, "17"}, {201000, "11"}, {199900, "99"}, {0, "89"}},
+    cxx[] = {{202100, "++2b"}, {201704, "++20"}, {201500, "++17"},
+             {201300, "++14"}, {201100, "++11"}, {0, "++98"}};
+  long cplusplus = structdb_profile_macro(profile, "__cplusplus");
+  long version = cplusplus ? cplusplus : structdb_profile_macro(profile, "__STDC_VERSION__");
+  size_t i = 0;
+  while (version < (cplusplus ? cxx : c)[i].least)
+    i++;
+  return g_strconcat("-std=", structdb_profile_macro(profile, "__STRICT_ANSI__") ? "c" : "gnu",
+                     (cplusplus ? cxx : c)[i].name, NULL);
+}
+
+void structdb_imitation_flags(const structdb_profile *profile, GPtrArray *flags) {
+  structdb_abi abi;
+  structdb_profile_abi(profile, &abi);
+  g_autofree char *triple = structdb_profile_triple(profile);
+  g_ptr_array_add(flags, g_strconcat("--target=", triple, NULL));
+  g_ptr_array_add(flags, standard_flag(profile));
+  structdb_words_add(flags, "-nostdinc", abi.char_signed ? "-fsigned-char" : "-funsigned-char",
+                     NULL);
+  if (abi.scalars[STRUCTDB_SCALAR_WCHAR].size_bits < abi.scalars[STRUCTDB_SCALAR_INT].size_bits)
+    structdb_words_add(flags, "-fshort-wchar", NULL);
+  if (abi.ms_bitfields)
+    structdb_words_add(flags, "-mms-bitfields", NULL);
+  if (structdb_profile_macro(profile, "__GNUC_GNU_INLINE__") &&
+      !structdb_profile_macro(profile, "__cplusplus"))
+    structdb_words_add(flags, "-fgnu89-inline", NULL);
+  /* Without this, `struct base;` inside a record would silently declare no member. */
+  if (structdb_profile_flag(profile, "-fms-extensions", "-fno-ms-extensions") ||
+      structdb_profile_flag(profile, "-fplan9-extensions", "-fno-plan9-extensions"))
+    structdb_words_add(flags, "-fms-extensions", NULL);
+  if (structdb_profile_macro(profile, "__ARM_NEON"))
+    structdb_words_add(flags, "-Xclang", "-target-feature", "-Xclang", "+neon", NULL);
+  if (structdb_profile_macro(profile, "__ARM_FEATURE_MVE"))
+    structdb_words_add(flags, "-Xclang", "-target-feature", "-Xclang", "+mve.fp", NULL);
+
+  static const char *const by_macro[][2] = {{"__cpp_sized_deallocation", "-fsized-deallocation"},
+                                            {"__cpp_aligned_new", "-faligned-allocation"},
+                                            {"__cpp_char8_t", "-fchar8_t"},
+                                            {"__BLOCKS__", "-fblocks"}};
+  for (size_t i = 0; i < G_N_ELEMENTS(by_macro); i++)
+    if (structdb_profile_macro(profile, by_macro[i][0]))
+      structdb_words_add(flags, by_macro[i][1], NULL);
+  static const char *const by_flag[] = {"-ffreestanding", "-fno-builtin", "-fobjc-arc",
+                                        "-fobjc-runtime=*", "-fdeclspec"};
+  for (size_t i = 0; i < G_N_ELEMENTS(by_flag); i++)
+    structdb_words_add(flags, structdb_profile_flag(profile, by_flag[i], NULL), NULL);
+}
+
+static bool has_same_architecture(const char *triple, const char *other) {
+  g_autofree char *first = structdb_triple_architecture(triple);
+  g_autofree char *second = structdb_triple_architecture(other);
+  return !strcmp(first, second);
+}
+
+bool structdb_imitation_check(const structdb_profile *profile, const structdb_clang_target *clang,
+                              GError **error) {
+  structdb_abi abi;
+  structdb_profile_abi(profile, &abi);
+  g_autofree char *wanted = structdb_profile_triple(profile);
+  if (!has_same_architecture(wanted, clang->triple) || clang->big_endian != abi.big_endian)
+    return structdb_fail(
+        error, "the compiler builds for %s, but Clang is analysing for %s; add --target=%s", wanted,
+        clang->triple, wanted);
+  const struct {
+    structdb_scalar scalar;
+    uint64_t clang_bits;
+  } sizes[] = {{STRUCTDB_SCALAR_INT, clang->int_bits},
+               {STRUCTDB_SCALAR_LONG, clang->long_bits},
+               {STRUCTDB_SCALAR_POINTER, clang->pointer_bits}};
+  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+    if (abi.scalars[sizes[i].scalar].size_bits != sizes[i].clang_bits)
+      return structdb_fail(error,
+                           "with these flags the compiler's '%s' has a size that Clang cannot give "
+                           "it on %s; scan without the flag that changes it, such as -mint8, and "
+                           "check the result with 'structdb verify'",
+                           structdb_scalar_names[sizes[i].scalar], clang->triple);
+  return true;
+}
+
+/* A compiler's private folder is the one with its own <stdarg.h>. The intrinsics there are not
+ * portable, so Clang's go in front, but its standard headers are still the ones that get read. */
+void structdb_imitation_folders(const structdb_profile *profile, const char *clang_folder,
+                                GPtrArray *folders) {
+  bool passed_private = false;
+  for (size_t i = 0; i < profile->folders->len; i++) {
+    const char *folder = profile->folders->pdata[i];
+    g_autofree char *sign = g_build_filename(folder, "stdarg.h", NULL);
+    if (!passed_private && g_file_test(sign, G_FILE_TEST_EXISTS)) {
+      structdb_words_add(folders, clang_folder, NULL);
+      passed_private = true;
+    }
+    structdb_words_add(folders, folder, NULL);
+  }
+}

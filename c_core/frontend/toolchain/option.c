@@ -1,0 +1,49 @@
+#include "frontend/toolchain/option.h"
+
+#include "frontend/toolchain/probe.h"
+#include "library/model/triple.h"
+
+#include <string.h>
+
+static void add_layout_flags(GString *line, const char *command,
+                             const structdb_clang_settings *settings) {
+  if (settings->pack_bytes && !strstr(command, "pack-struct"))
+    g_string_append_printf(line, " -fpack-struct=%u", settings->pack_bytes);
+  if (settings->short_enums && !strstr(command, "short-enums"))
+    g_string_append(line, " -fshort-enums");
+}
+
+static void add_machine_flags(GString *line, const structdb_clang_settings *settings) {
+  g_autofree char *architecture = structdb_triple_architecture(settings->triple);
+  if (!strcmp(architecture, "avr") && *settings->cpu)
+    g_string_append_printf(line, " -mmcu=%s", settings->cpu);
+  if (!strcmp(architecture, "arm") && strstr(settings->cpu, "cortex"))
+    g_string_append_printf(line, " -mcpu=%s%s", settings->cpu,
+                           g_str_has_prefix(settings->triple, "thumb") ? " -mthumb" : "");
+  if (!strcmp(settings->abi, "aapcs-linux"))
+    g_string_append(line, " -mabi=aapcs-linux");
+}
+
+/* The analyzer refuses an equals sign in an option's value, so -mcpu:cortex-m4 stands for one. */
+static void restore_equals_signs(char **words) {
+  for (; *words; words++) {
+    char *sign = strpbrk(*words, ":=");
+    if (sign && **words == '-')
+      *sign = '=';
+  }
+}
+
+structdb_profile *structdb_option_probe(const char *command,
+                                        const structdb_clang_settings *settings, GError **error) {
+  g_autoptr(GString) line = g_string_new(command);
+  add_layout_flags(line, command, settings);
+  bool may_name_machine = strstr(command, " -m") || strchr(command, '@');
+  if (!may_name_machine)
+    add_machine_flags(line, settings);
+  g_auto(GStrv) words = NULL;
+  if (!g_shell_parse_argv(line->str, NULL, &words, error))
+    return NULL;
+  restore_equals_signs(words);
+  g_autoptr(structdb_invocation) invocation = structdb_invocation_parse(words, ".", error);
+  return invocation ? structdb_profile_probe(invocation, settings->language, error) : NULL;
+}

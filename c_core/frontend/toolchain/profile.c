@@ -1,0 +1,113 @@
+/* Reads a profile as an ABI, a target and a dialect. */
+#include "frontend/toolchain/profile.h"
+
+#include "host/glob.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *const structdb_scalar_names[STRUCTDB_SCALAR_COUNT] = {
+    "bool",   "char",  "short", "int",    "long",        "long_long",
+    "int128", "wchar", "float", "double", "long_double", "pointer"};
+
+static const char *macro_text(const structdb_profile *profile, const char *name) {
+  g_autofree char *start = g_strdup_printf("#define %s ", name);
+  const char *found = strstr(profile->macros, start);
+  return found ? found + strlen(start) : NULL;
+}
+
+long structdb_profile_macro(const structdb_profile *profile, const char *name) {
+  const char *text = macro_text(profile, name);
+  return !text ? 0 : g_ascii_isdigit(*text) ? strtol(text, NULL, 0) : 1;
+}
+
+const char *structdb_profile_flag(const structdb_profile *profile, const char *on,
+                                  const char *off) {
+  for (size_t i = profile->flags->len; i-- > 0;) {
+    const char *flag = profile->flags->pdata[i];
+    if (structdb_text_matches(on, flag))
+      return flag;
+    if (off && structdb_text_matches(off, flag))
+      break;
+  }
+  return NULL;
+}
+
+static uint64_t G_GNUC_PRINTF(2, 3) fact(const structdb_profile *profile, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *name = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  return GPOINTER_TO_UINT(g_tree_lookup(profile->facts, name));
+}
+
+static bool is_big_endian(const structdb_profile *profile) {
+  const char *order = macro_text(profile, "__BYTE_ORDER__");
+  return order && g_str_has_prefix(order, "__ORDER_BIG_ENDIAN__");
+}
+
+void structdb_profile_abi(const structdb_profile *profile, structdb_abi *abi) {
+  *abi = (structdb_abi){.gcc = !structdb_profile_macro(profile, "__clang__"),
+                        .cxx = structdb_profile_macro(profile, "__cplusplus")};
+  for (int i = 0; i < STRUCTDB_SCALAR_COUNT; i++)
+    abi->scalars[i] = (structdb_extent){8 * fact(profile, "size_%s", structdb_scalar_names[i]),
+                                        8 * fact(profile, "align_%s", structdb_scalar_names[i])};
+  for (int i = 0; i < STRUCTDB_SIZE_CLASSES; i++) {
+    abi->atomic_align_bits[i] = 8 * fact(profile, "atomic_%d", 1 << i);
+    abi->vector_align_bits[i] = 8 * fact(profile, "vector_%d", 1 << i);
+  }
+  abi->record_align_bits = 8 * fact(profile, "align_record");
+  abi->lone_long_long_bits = 8 * fact(profile, "lone_long_long");
+  abi->default_align_bits = 8 * fact(profile, "align_default");
+  abi->zero_width_align_bits = 8 * fact(profile, "zero_width");
+  abi->bitfield_type_matters = fact(profile, "straddle") > 2;
+  abi->unnamed_bitfields_align = 8 * fact(profile, "align_unnamed") > abi->record_align_bits;
+  abi->ms_bitfields = fact(profile, "size_mixed") > MAX(fact(profile, "size_int"), 2);
+  abi->short_enums = fact(profile, "size_enum") < fact(profile, "size_int");
+  abi->char_signed = fact(profile, "char_signed");
+  abi->wchar_signed = fact(profile, "wchar_signed");
+  abi->big_endian = is_big_endian(profile);
+  abi->long_double_digits = (unsigned)structdb_profile_macro(profile, "__LDBL_MANT_DIG__");
+  abi->arm_half = structdb_profile_macro(profile, "__ARM_FP16_FORMAT_ALTERNATIVE");
+
+  const char *pack = structdb_profile_flag(profile, "-fpack-struct=*", NULL);
+  abi->default_pack_bits = pack ? 8 * g_ascii_strtoull(strchr(pack, '=') + 1, NULL, 10) : 0;
+  abi->pack_all = structdb_profile_flag(profile, "-fpack-struct", "-fno-pack-struct");
+  abi->bitfields_unsigned =
+      abi->gcc && (structdb_profile_flag(profile, "-funsigned-bitfields", "-f*signed-bitfields") ||
+                   structdb_profile_flag(profile, "-fno-signed-bitfields", "-f*signed-bitfields"));
+  abi->reversed_by_default = structdb_profile_flag(
+      profile, abi->big_endian ? "-fsso-struct=little-endian" : "-fsso-struct=big-endian",
+      "-fsso-struct=*");
+}
+
+/* One GCC serves several architectures, so its own name for the target is only the start. */
+static const char *architecture(const structdb_profile *profile) {
+  bool big = is_big_endian(profile);
+  bool wide = fact(profile, "size_pointer") == 8;
+  if (structdb_profile_macro(profile, "__aarch64__"))
+    return big ? "aarch64_be" : "aarch64";
+  if (structdb_profile_macro(profile, "__arm__"))
+    return big ? "armeb" : "arm";
+  if (structdb_profile_macro(profile, "__riscv"))
+    return wide ? "riscv64" : "riscv32";
+  if (structdb_profile_macro(profile, "__x86_64__"))
+    return "x86_64";
+  if (structdb_profile_macro(profile, "__i386__"))
+    return "i386";
+  if (structdb_profile_macro(profile, "__mips__"))
+    return wide ? (big ? "mips64" : "mips64el") : (big ? "mips" : "mipsel");
+  if (structdb_profile_macro(profile, "__powerpc__"))
+    return wide ? (big ? "powerpc64" : "powerpc64le") : (big ? "powerpc" : "powerpcle");
+  return NULL;
+}
+
+char *structdb_profile_triple(const structdb_profile *profile) {
+  const char *target = profile->target;
+  const char *name = architecture(profile);
+  if (!name || structdb_profile_macro(profile, "__clang__"))
+    return g_strdup(target);
+  bool x32 = !strcmp(name, "x86_64") && fact(profile, "size_pointer") == 4 &&
+             g_str_has_suffix(target, "gnu");
+  return g_strconcat(name, target + strcspn(target, "-"), x32 ? "x32" : "", NULL);
+}

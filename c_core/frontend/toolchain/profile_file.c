@@ -1,0 +1,62 @@
+/* The life of a profile, and its file. */
+#include "frontend/toolchain/profile.h"
+#include "host/process.h"
+#include "host/store.h"
+#include "library/base/hash.h"
+
+static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *context) {
+  return strcmp(a, b);
+}
+
+structdb_profile *structdb_profile_create(void) {
+  structdb_profile *profile = g_new0(structdb_profile, 1);
+  profile->folders = structdb_words_new();
+  profile->flags = structdb_words_new();
+  profile->facts = g_tree_new_full(compare_names, NULL, g_free, NULL);
+  return profile;
+}
+
+void structdb_profile_free(structdb_profile *profile) {
+  g_free(profile->target);
+  g_free(profile->macros);
+  g_ptr_array_unref(profile->folders);
+  g_ptr_array_unref(profile->flags);
+  g_tree_unref(profile->facts);
+  g_free(profile);
+}
+
+static gboolean store_fact(void *name, void *value, void *facts) {
+  g_variant_builder_add(facts, "(^ayu)", name, GPOINTER_TO_UINT(value));
+  return FALSE;
+}
+
+char *structdb_profile_write(const structdb_profile *profile, const char *folder, GError **error) {
+  g_auto(GVariantBuilder) facts = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayu)"));
+  g_tree_foreach(profile->facts, store_fact, &facts);
+  GVariant *stored = g_variant_new("(^ay^ay@aay@aaya(ayu))", profile->target, profile->macros,
+                                   structdb_store_words(profile->folders),
+                                   structdb_store_words(profile->flags), &facts);
+  g_autofree char *hash =
+      structdb_content_hash(g_variant_get_data(stored), g_variant_get_size(stored));
+  g_autofree char *path = g_strdup_printf("%s/%s.profile", folder, hash);
+  return structdb_store_write(stored, path, error) ? g_steal_pointer(&path) : NULL;
+}
+
+structdb_profile *structdb_profile_read(const char *path, GError **error) {
+  g_autoptr(GVariant) stored = structdb_store_read(path, "(ayayaayaaya(ayu))", error);
+  if (!stored)
+    return NULL;
+  structdb_profile *profile = structdb_profile_create();
+  g_autoptr(GVariant) folders = NULL;
+  g_autoptr(GVariant) flags = NULL;
+  g_autoptr(GVariantIter) facts = NULL;
+  g_variant_get(stored, "(^ay^ay@aay@aaya(ayu))", &profile->target, &profile->macros, &folders,
+                &flags, &facts);
+  structdb_store_take_words(folders, profile->folders);
+  structdb_store_take_words(flags, profile->flags);
+  char *name = NULL;
+  guint32 value = 0;
+  while (g_variant_iter_next(facts, "(^ayu)", &name, &value))
+    g_tree_insert(profile->facts, name, GUINT_TO_POINTER(value));
+  return profile;
+}

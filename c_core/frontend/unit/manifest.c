@@ -1,0 +1,120 @@
+#include "frontend/unit/manifest.h"
+
+#include "host/process.h"
+#include "host/store.h"
+#include "library/base/hash.h"
+#include "library/base/text.h"
+
+#define STORED_FILES "a(ays)"
+#define STORED_FINDINGS "a(uayayayuu)"
+#define STORED_MANIFEST "(aay" STORED_FILES "aay" STORED_FINDINGS "aay" STRUCTDB_STORED_CALLS ")"
+
+structdb_manifest *structdb_manifest_create(void) {
+  structdb_manifest *manifest = g_new(structdb_manifest, 1);
+  *manifest =
+      (structdb_manifest){.chunks = structdb_words_new(),
+                          .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                          .absent = structdb_words_new(),
+                          .findings = structdb_findings_new(),
+                          .notes = structdb_words_new(),
+                          .calls = structdb_callgraph_create()};
+  return manifest;
+}
+
+void structdb_manifest_free(structdb_manifest *manifest) {
+  g_ptr_array_unref(manifest->chunks);
+  g_hash_table_unref(manifest->files);
+  g_ptr_array_unref(manifest->absent);
+  g_ptr_array_unref(manifest->findings);
+  g_ptr_array_unref(manifest->notes);
+  structdb_callgraph_free(manifest->calls);
+  g_free(manifest);
+}
+
+void structdb_manifest_add_file(structdb_manifest *manifest, const char *path, const char *bytes,
+                                size_t size_bytes) {
+  g_hash_table_insert(manifest->files, g_strdup(path), structdb_content_hash(bytes, size_bytes));
+}
+
+void structdb_manifest_add_absent(structdb_manifest *manifest, const char *path) {
+  structdb_words_add(manifest->absent, path, NULL);
+}
+
+void structdb_manifest_add_note(structdb_manifest *manifest, const char *message) {
+  g_ptr_array_add(manifest->notes, structdb_text_clean(message, -1));
+}
+
+void structdb_manifest_add_finding(structdb_manifest *manifest, const structdb_finding *finding) {
+  structdb_finding *copy = g_memdup2(finding, sizeof *finding);
+  copy->subject = g_strdup(finding->subject);
+  copy->message = g_strdup(finding->message);
+  copy->file = g_strdup(finding->file);
+  g_ptr_array_add(manifest->findings, copy);
+}
+
+static void store_file(void *path, void *hash, void *files) {
+  g_variant_builder_add(files, "(^ays)", path, hash);
+}
+
+static GVariant *store_files(GHashTable *files) {
+  g_auto(GVariantBuilder) stored = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(STORED_FILES));
+  g_hash_table_foreach(files, store_file, &stored);
+  return g_variant_builder_end(&stored);
+}
+
+static void take_files(GVariant *stored, GHashTable *files) {
+  g_autoptr(GVariantIter) each = g_variant_iter_new(stored);
+  char *path = NULL;
+  char *hash = NULL;
+  while (g_variant_iter_next(each, "(^ays)", &path, &hash))
+    g_hash_table_insert(files, path, hash);
+}
+
+static GVariant *store_findings(const GPtrArray *findings) {
+  g_auto(GVariantBuilder) stored = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(STORED_FINDINGS));
+  for (size_t i = 0; i < findings->len; i++) {
+    const structdb_finding *finding = findings->pdata[i];
+    g_variant_builder_add(&stored, "(u^ay^ay^ayuu)", finding->rule, finding->subject,
+                          finding->message, finding->file, finding->line, finding->column);
+  }
+  return g_variant_builder_end(&stored);
+}
+
+static void take_findings(GVariant *stored, GPtrArray *findings) {
+  g_autoptr(GVariantIter) each = g_variant_iter_new(stored);
+  structdb_finding finding = {0};
+  while (g_variant_iter_next(each, "(u^ay^ay^ayuu)", &finding.rule, &finding.subject,
+                             &finding.message, &finding.file, &finding.line, &finding.column))
+    g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
+}
+
+enum { CHUNKS, FILES, ABSENT, FINDINGS, NOTES, CALLS, PART_COUNT };
+
+bool structdb_manifest_write(const structdb_manifest *manifest, const char *path, GError **error) {
+  GVariant *parts[PART_COUNT] = {[CHUNKS] = structdb_store_words(manifest->chunks),
+                                 [FILES] = store_files(manifest->files),
+                                 [ABSENT] = structdb_store_words(manifest->absent),
+                                 [FINDINGS] = store_findings(manifest->findings),
+                                 [NOTES] = structdb_store_words(manifest->notes),
+                                 [CALLS] = structdb_callgraph_store(manifest->calls)};
+  return structdb_store_write(g_variant_new_tuple(parts, PART_COUNT), path, error);
+}
+
+structdb_manifest *structdb_manifest_read(const char *path, GError **error) {
+  g_autoptr(GVariant) stored = structdb_store_read(path, STORED_MANIFEST, error);
+  if (!stored)
+    return NULL;
+  GVariant *parts[PART_COUNT];
+  for (size_t i = 0; i < PART_COUNT; i++)
+    parts[i] = g_variant_get_child_value(stored, i);
+  structdb_manifest *manifest = structdb_manifest_create();
+  structdb_store_take_words(parts[CHUNKS], manifest->chunks);
+  take_files(parts[FILES], manifest->files);
+  structdb_store_take_words(parts[ABSENT], manifest->absent);
+  take_findings(parts[FINDINGS], manifest->findings);
+  structdb_store_take_words(parts[NOTES], manifest->notes);
+  structdb_callgraph_load(manifest->calls, parts[CALLS]);
+  for (size_t i = 0; i < PART_COUNT; i++)
+    g_variant_unref(parts[i]);
+  return manifest;
+}

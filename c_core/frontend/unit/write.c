@@ -1,0 +1,30 @@
+#include "frontend/unit/unit.h"
+#include "host/database_file.h"
+#include "host/path.h"
+#include "library/base/hash.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+/* One file compiled with two sets of flags must leave two databases, so the types count too. */
+static uint64_t unit_hash(const structdb_db *db, const char *source) {
+  g_autofree char *path = structdb_path_resolve(source, NULL);
+  uint64_t hash = structdb_hash_text(structdb_hash_text(0, path), db->target.triple);
+  for (size_t i = 0; i < db->types->len; i++)
+    hash = structdb_hash_number(hash, structdb_db_type(db, i)->shape_hash);
+  return hash;
+}
+
+bool structdb_unit_write(structdb_db *db, const char *source, const char *output,
+                         const char *folder, GError **error) {
+  structdb_db_seal(db);
+  if (*output)
+    return structdb_xml_write_file(db, output, error);
+  if (*folder && g_mkdir_with_parents(folder, 0777) != 0)
+    return structdb_fail(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
+  g_autofree char *stem = structdb_path_stem(source);
+  g_autofree char *path = *folder ? g_strdup_printf("%s/%s-%016" PRIx64 ".structdb.xml", folder,
+                                                    stem, unit_hash(db, source))
+                                  : g_strconcat(stem, ".structdb.xml", NULL);
+  return structdb_xml_write_file(db, path, error);
+}

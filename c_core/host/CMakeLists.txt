@@ -1,0 +1,8 @@
+pkg_check_modules(dwarf REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(structdb_host STATIC ${sources})
+target_link_libraries(structdb_host PUBLIC structdb_library PkgConfig::dwarf)
+structdb_layer(structdb_host OFFERS
+  database_file.h dot.h elf.h files.h glob.h hex.h input.h output.h path.h process.h source_names.h
+  store.h text_file.h)

@@ -1,9 +1,0 @@
-/* All of libstructdb. */
-#ifndef STRUCTDB_STRUCTDB_H
-#define STRUCTDB_STRUCTDB_H
-
-#include "structdb/database.h"
-#include "structdb/decode.h"
-#include "structdb/error.h"
-
-#endif

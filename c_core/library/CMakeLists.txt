@@ -1,0 +1,32 @@
+pkg_check_modules(library REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 libxml-2.0 libxxhash mpfr)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(structdb_objects OBJECT ${sources})
+target_include_directories(structdb_objects PUBLIC include)
+target_link_libraries(structdb_objects PUBLIC PkgConfig::library)
+
+# Decoding, printing and frames are not offered: the command has only what any client has.
+structdb_layer(structdb_objects OFFERS
+  base/arena.h base/fail.h base/hash.h base/text.h
+  model/hints.h model/lookup.h model/merge.h model/model.h model/query.h model/rule.h model/triple.h
+  xml/xml.h)
+
+# What is installed.
+add_library(structdb_static STATIC $<TARGET_OBJECTS:structdb_objects>)
+add_library(structdb_shared SHARED $<TARGET_OBJECTS:structdb_objects>)
+foreach(library structdb_static structdb_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME structdb)
+  target_link_libraries(${library} PRIVATE ${library_LIBRARIES})
+  target_link_directories(${library} PRIVATE ${library_LIBRARY_DIRS})
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+set_target_properties(structdb_shared PROPERTIES
+  EXPORT_NAME structdb VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# What the other layers link to.
+add_library(structdb_library INTERFACE)
+target_include_directories(structdb_library INTERFACE
+  $<TARGET_PROPERTY:structdb_objects,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(structdb_library INTERFACE structdb_static PkgConfig::library)

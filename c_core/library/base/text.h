@@ -1,0 +1,22 @@
+/* Small jobs on text. Each returned string is the caller's to g_free. */
+#ifndef STRUCTDB_LIBRARY_BASE_TEXT_H
+#define STRUCTDB_LIBRARY_BASE_TEXT_H
+
+#include "library/base/fail.h"
+
+G_BEGIN_DECLS
+
+/* One line of valid UTF-8 that XML can hold: bad bytes become U+FFFD, controls become spaces. */
+char *structdb_text_clean(const char *bytes, gssize size_bytes);
+
+/* Decimal or 0x hexadecimal, with an optional minus sign, as 64 two's complement bits. */
+bool structdb_text_number(const char *text, uint64_t *value);
+
+/* For sorting a GPtrArray of strings. */
+int structdb_text_compare(const void *left, const void *right);
+
+/* "" for one, "s" for any other count. */
+const char *structdb_text_plural(uint64_t count);
+
+G_END_DECLS
+#endif

@@ -1,0 +1,147 @@
+#include "library/decode/number.h"
+
+#include <math.h>
+#include <mpfr.h>
+#include <string.h>
+
+typedef struct float_format {
+  unsigned exponent_bits, fraction_bits;
+  bool explicit_one, has_specials;
+} float_format;
+
+static float_format format_of(const structdb_node *node) {
+  switch (node->encoding) {
+  case STRUCTDB_ENCODING_X87: return (float_format){15, 64, true, true};
+  case STRUCTDB_ENCODING_BFLOAT: return (float_format){8, 7, false, true};
+  case STRUCTDB_ENCODING_ARM_HALF: return (float_format){5, 10, false, false};
+  default: break;
+  }
+  unsigned exponent_bits = node->size_bits == 16   ? 5
+                           : node->size_bits == 32 ? 8
+                           : node->size_bits == 64 ? 11
+                                                   : 15;
+  return (float_format){exponent_bits, (unsigned)node->size_bits - 1 - exponent_bits, false, true};
+}
+
+/* The value's bits as an unsigned integer. */
+static void read_wide(const structdb_value *value, mpz_t bits) {
+  const structdb_node *node = value->node;
+  unsigned low_bits = (unsigned)MIN(node->size_bits, 64);
+  unsigned high_bits = (unsigned)node->size_bits - low_bits;
+  bool big = node->big_endian;
+  uint64_t words[2] = {
+      structdb_bits_read(value->record, value->offset_bits + (big ? high_bits : 0), low_bits, big),
+      structdb_bits_read(value->record, value->offset_bits + (big ? 0 : low_bits), high_bits, big)};
+  mpz_import(bits, 2, -1, sizeof *words, 0, 0, words);
+}
+
+static void set_float(mpfr_t number, mpz_t bits, float_format format) {
+  bool negative = mpz_tstbit(bits, format.exponent_bits + format.fraction_bits);
+  long exponent = 0;
+  for (unsigned i = 0; i < format.exponent_bits; i++)
+    exponent |= (long)mpz_tstbit(bits, format.fraction_bits + i) << i;
+  unsigned point = format.fraction_bits - format.explicit_one;
+  long top = (1L << format.exponent_bits) - 1;
+  mpz_tdiv_r_2exp(bits, bits,
+                  exponent == top && format.has_specials ? point : format.fraction_bits);
+  if (exponent == top && format.has_specials) {
+    if (mpz_sgn(bits))
+      mpfr_set_nan(number);
+    else
+      mpfr_set_inf(number, 1);
+  } else {
+    if (exponent && !format.explicit_one)
+      mpz_setbit(bits, point);
+    mpfr_set_z_2exp(number, bits, MAX(exponent, 1) - top / 2 - (long)point, MPFR_RNDN);
+  }
+  mpfr_setsign(number, number, negative, MPFR_RNDN);
+}
+
+/* Initialises `number` with just the precision that the value's format has. */
+static void read_exact(const structdb_value *value, mpfr_t number) {
+  mpz_t bits;
+  mpz_init(bits);
+  read_wide(value, bits);
+  const structdb_node *node = value->node;
+  if (value->kind == STRUCTDB_VALUE_FLOAT) {
+    float_format format = format_of(node);
+    mpfr_init2(number, format.fraction_bits + !format.explicit_one);
+    set_float(number, bits, format);
+  } else {
+    if (node->is_signed && mpz_tstbit(bits, node->size_bits - 1))
+      mpz_cdiv_r_2exp(bits, bits, node->size_bits);
+    mpfr_init2(number, 128);
+    mpfr_set_z(number, bits, MPFR_RNDN);
+  }
+  mpz_clear(bits);
+}
+
+double structdb_number_double(const structdb_value *value) {
+  const structdb_node *node = value->node;
+  if (node->encoding == STRUCTDB_ENCODING_FLOAT && node->size_bits == 32)
+    return (union {
+             uint32_t bits;
+             float number;
+           }){(uint32_t)structdb_value_bits(value)}
+        .number;
+  if (node->encoding == STRUCTDB_ENCODING_FLOAT && node->size_bits == 64)
+    return (union {
+             uint64_t bits;
+             double number;
+           }){structdb_value_bits(value)}
+        .number;
+  mpfr_t number;
+  read_exact(value, number);
+  double nearest = mpfr_get_d(number, MPFR_RNDN);
+  mpfr_clear(number);
+  return nearest;
+}
+
+static bool name_special(bool is_nan, bool is_infinite, bool negative, char *text) {
+  if (is_nan || is_infinite)
+    g_strlcpy(text, is_nan ? "NaN" : negative ? "-Infinity" : "Infinity", STRUCTDB_NUMBER_BYTES);
+  return is_nan || is_infinite;
+}
+
+/* Half precision is shown as the float that it converts to, which is what firmware sees. */
+static bool narrow_text(const structdb_value *value, char *text) {
+  static const char *const formats[] = {"%.6g", "%.7g", "%.8g", "%.9g", "%.15g", "%.16g", "%.17g"};
+  double number = structdb_number_double(value);
+  if (name_special(isnan(number), isinf(number), number < 0, text))
+    return false;
+  bool single = value->node->size_bits <= 32;
+  for (size_t i = single ? 0 : 4; i < G_N_ELEMENTS(formats); i++) {
+    double back =
+        g_ascii_strtod(g_ascii_formatd(text, STRUCTDB_NUMBER_BYTES, formats[i], number), NULL);
+    if (single ? (float)back == (float)number : back == number)
+      break;
+  }
+  return true;
+}
+
+static bool wide_text(const structdb_value *value, char *text) {
+  mpfr_t number;
+  mpfr_t back;
+  read_exact(value, number);
+  mpfr_init2(back, mpfr_get_prec(number));
+  bool finite = !name_special(mpfr_nan_p(number), mpfr_inf_p(number), mpfr_signbit(number), text);
+  int digits = value->kind == STRUCTDB_VALUE_WIDE ? 40 : (int)(mpfr_get_prec(number) * 3 / 10) - 1;
+  for (; finite && digits <= 40; digits++) {
+    mpfr_snprintf(text, STRUCTDB_NUMBER_BYTES, "%.*Rg", digits, number);
+    g_strdelimit(text, ",", '.');
+    mpfr_set_str(back, text, 10, MPFR_RNDN);
+    if (mpfr_equal_p(back, number))
+      break;
+  }
+  mpfr_clears(number, back, (mpfr_ptr)NULL);
+  mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); /* or it would leak when the thread ends */
+  return finite;
+}
+
+bool structdb_number_text(const structdb_value *value, char text[STRUCTDB_NUMBER_BYTES]) {
+  bool finite = value->node->size_bits <= 64 ? narrow_text(value, text) : wide_text(value, text);
+  if (finite && value->kind == STRUCTDB_VALUE_FLOAT && !strpbrk(text, ".e"))
+    g_strlcat(text, ".0",
+              STRUCTDB_NUMBER_BYTES); /* so that -0.0 keeps its sign in any JSON reader */
+  return finite;
+}

@@ -1,0 +1,15 @@
+/* Numbers that a uint64_t cannot hold. */
+#ifndef STRUCTDB_LIBRARY_DECODE_NUMBER_H
+#define STRUCTDB_LIBRARY_DECODE_NUMBER_H
+
+#include "library/decode/walk.h"
+
+enum { STRUCTDB_NUMBER_BYTES = 64 };
+
+/* For a FLOAT or a WIDE: the shortest text that reads back exactly. Returns false for "NaN",
+ * "Infinity" and "-Infinity". */
+bool structdb_number_text(const structdb_value *value, char text[STRUCTDB_NUMBER_BYTES]);
+
+double structdb_number_double(const structdb_value *value);
+
+#endif

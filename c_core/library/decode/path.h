@@ -1,0 +1,31 @@
+/* Paths such as motor.phase[2].amps, resolved against a plan. */
+#ifndef STRUCTDB_LIBRARY_DECODE_PATH_H
+#define STRUCTDB_LIBRARY_DECODE_PATH_H
+
+#include "library/decode/walk.h"
+
+typedef struct structdb_step {
+  const structdb_node *node;
+  uint64_t index; /* if the step before is an array */
+} structdb_step;
+
+typedef struct structdb_path {
+  const char *text;
+  const structdb_step *steps; /* the first is the root */
+  size_t step_count;
+} structdb_path;
+
+/* Returns the path's structdb_steps. An empty text is the whole record. */
+GArray *structdb_path_parse(const structdb_plan *plan, const char *text, GError **error);
+
+/* A path that lives in `arena`. The whole record is named "value". */
+structdb_path structdb_path_keep(structdb_arena *arena, const char *text, const GArray *steps);
+
+/* False if this record lacks the value: its union member is not selected, or its array is short. */
+bool structdb_locate(const structdb_path *path, structdb_bytes record, structdb_value *value);
+
+static inline const structdb_node *structdb_path_end(const structdb_path *path) {
+  return path->steps[path->step_count - 1].node;
+}
+
+#endif

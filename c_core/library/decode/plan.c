@@ -1,0 +1,285 @@
+#include "library/decode/plan.h"
+
+#include "library/model/query.h"
+#include "library/print/quote.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct planner {
+  structdb_plan *plan;
+  structdb_arena *arena;
+  GHashTable *enumerations;
+  size_t nodes;
+  GError **error;
+} planner;
+
+/* What a node inherits from where it stands. */
+typedef struct place {
+  const structdb_scope *scope;
+  uint64_t offset_bits; /* in the scope's terms */
+  bool big_endian, at_end, speculative, is_base;
+} place;
+
+static bool plan_use(planner *self, structdb_node *node, const structdb_use *use,
+                     const structdb_hints *hints, place at);
+
+static int compare_items(const void *left, const void *right) {
+  const structdb_item *a = *(const structdb_item *const *)left;
+  const structdb_item *b = *(const structdb_item *const *)right;
+  return a->value != b->value ? (a->value > b->value ? 1 : -1) : (a > b) - (a < b);
+}
+
+/* Flags are single bits and their unions. A plain count from 0 or 1 fits that too, so it is out. */
+static uint64_t flag_bits(const structdb_enumeration *enumeration) {
+  uint64_t singles = 0;
+  uint64_t all = 0;
+  size_t single_count = 0;
+  for (size_t i = 0; i < enumeration->count; i++) {
+    uint64_t value = enumeration->sorted[i]->value;
+    bool single = value && !(value & (value - 1));
+    singles |= single ? value : 0;
+    single_count += single;
+    all |= value;
+  }
+  if (single_count < 2 || all != singles)
+    return 0;
+  uint64_t span =
+      enumeration->sorted[enumeration->count - 1]->value - enumeration->sorted[0]->value;
+  return span >= enumeration->count || (enumeration->count == 2 && singles == 3) ? singles : 0;
+}
+
+static const structdb_enumeration *plan_enumeration(planner *self, const structdb_type *type) {
+  structdb_enumeration *result = g_hash_table_lookup(self->enumerations, type);
+  if (result)
+    return result;
+  result = structdb_arena_alloc(self->arena, 1, sizeof *result);
+  const structdb_item **sorted =
+      structdb_arena_alloc(self->arena, type->item_count, sizeof(void *));
+  for (size_t i = 0; i < type->item_count; i++)
+    sorted[i] = &type->items[i];
+  qsort(sorted, type->item_count, sizeof(void *), compare_items);
+  for (size_t i = 0; i < type->item_count; i++)
+    if (!i || sorted[i]->value != sorted[result->count - 1]->value)
+      sorted[result->count++] = sorted[i];
+  result->sorted = sorted;
+  result->flags = flag_bits(result);
+  g_hash_table_insert(self->enumerations, (structdb_type *)type, result);
+  return result;
+}
+
+static bool plan_control(planner *self, structdb_node *node, const char *key,
+                         const structdb_path_hint *path, place at) {
+  structdb_found found;
+  if (!structdb_scope_find(at.scope, path, &found) || !structdb_use_is_integer(found.member->use))
+    return structdb_fail_as(self->error, STRUCTDB_ERROR_MALFORMED,
+                            "cannot decode '%s': the hint %s=%s on '%s' names no integer member",
+                            self->plan->type->id, key, path->text,
+                            node->name ? node->name : "a union");
+  structdb_control control = {
+      path->text, found.offset_bits - at.offset_bits, (unsigned)structdb_member_bits(found.member),
+      found.member->big_endian, structdb_encoding_is_signed(found.member->use->encoding)};
+  node->control = structdb_arena_copy(self->arena, &control, 1, sizeof control);
+  return true;
+}
+
+static void set_name(planner *self, structdb_node *node, const char *name) {
+  g_autofree char *quoted = structdb_json_quote(name);
+  g_autofree char *key = g_strconcat(",", quoted, ":", NULL);
+  node->name = name;
+  node->transparent = false;
+  node->json_key = structdb_arena_text(self->arena, key);
+  node->json_key_bytes = strlen(key);
+}
+
+/* Adds the names that a node brings to its parent, and says whether all were new. */
+static bool claim_names(const structdb_node *node, GHashTable *names) {
+  if (!node->transparent)
+    return g_hash_table_add(names, (char *)node->name);
+  bool all_new = true;
+  for (size_t i = 0; i < node->child_count; i++)
+    all_new &= claim_names(&node->children[i], names);
+  return all_new;
+}
+
+/* A base whose member is hidden by another of the same name stays an object, named as its type. */
+static void separate_hidden_bases(planner *self, structdb_node *node, const char **base_names) {
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  for (size_t i = node->child_count; i-- > 0;)
+    if (!claim_names(&node->children[i], names) && base_names[i])
+      set_name(self, &node->children[i], base_names[i]);
+}
+
+static bool is_decoded(const structdb_member *member, place at) {
+  if (member->role == STRUCTDB_ROLE_VIRTUAL_BASE)
+    return !at.is_base; /* only the complete object knows where it lies */
+  return member->role != STRUCTDB_ROLE_VPTR &&
+         (member->name || structdb_member_is_transparent(member));
+}
+
+static bool plan_member(planner *self, structdb_node *node, const structdb_member *member,
+                        place at) {
+  node->offset_bits = member->offset_bits;
+  node->size_bits = structdb_member_bits(member);
+  node->transparent = true;
+  if (member->name)
+    set_name(self, node, member->name);
+  node->cases = &member->hints->cases;
+  at.big_endian = member->big_endian;
+  at.offset_bits += member->offset_bits;
+  at.is_base = member->role != STRUCTDB_ROLE_FIELD;
+  return plan_use(self, node, member->use, member->hints, at);
+}
+
+static bool plan_record(planner *self, structdb_node *node, const structdb_type *record, place at) {
+  structdb_scope scope = {record, at.offset_bits, at.scope};
+  bool is_union = record->kind == STRUCTDB_UNION;
+  bool is_unselected_union = is_union && !node->control;
+  place inner = {.scope = &scope,
+                 .offset_bits = at.offset_bits,
+                 .speculative = at.speculative || is_unselected_union};
+  node->kind = STRUCTDB_VALUE_RECORD;
+  node->reach_bits = 0;
+  self->nodes += record->member_count;
+  if (self->nodes > STRUCTDB_MAX_NODES)
+    return structdb_fail_as(self->error, STRUCTDB_ERROR_LIMIT,
+                            "cannot decode '%s': it expands to more than the limit of %d members",
+                            self->plan->type->id, STRUCTDB_MAX_NODES);
+  node->children = structdb_arena_alloc(self->arena, record->member_count, sizeof *node);
+  g_autofree const char **base_names = g_new0(const char *, record->member_count + 1);
+  bool has_bases = false;
+  for (size_t i = 0; i < record->member_count; i++) {
+    const structdb_member *member = &record->members[i];
+    if (!is_decoded(member, at)) {
+      node->reach_bits =
+          MAX(node->reach_bits, member->is_bitfield ? member->offset_bits + member->width_bits : 0);
+      continue;
+    }
+    has_bases |= member->role != STRUCTDB_ROLE_FIELD;
+    base_names[node->child_count] =
+        member->role != STRUCTDB_ROLE_FIELD ? member->use->written : NULL;
+    structdb_node *child = &node->children[node->child_count++];
+    inner.at_end = at.at_end && (is_union || i + 1 == record->member_count);
+    if (!plan_member(self, child, member, inner))
+      return false;
+    node->reach_bits = MAX(node->reach_bits, child->offset_bits + child->reach_bits);
+    node->values = structdb_saturate_product(1, node->values + child->values);
+    node->variable |= child->variable;
+  }
+  if (has_bases)
+    separate_hidden_bases(self, node, base_names);
+  return true;
+}
+
+static bool is_char_array(const structdb_use *array) {
+  bool is_plain = array->form == STRUCTDB_FORM_FIXED || array->form == STRUCTDB_FORM_FLEXIBLE;
+  return is_plain && structdb_encoding_is_char(array->inner->encoding) &&
+         array->inner->size_bits == 8;
+}
+
+static bool plan_array(planner *self, structdb_node *node, const structdb_use *use,
+                       const structdb_hints *hints, place at) {
+  bool is_text = is_char_array(use) && !hints->enumeration;
+  node->kind = is_text ? STRUCTDB_VALUE_STRING : STRUCTDB_VALUE_ARRAY;
+  node->capacity = use->count;
+  if (hints->count.text && !plan_control(self, node, "count", &hints->count, at))
+    return false;
+  /* In a union with no selector, a zero-length array is a view of the other members' bytes. */
+  bool is_tail = !use->count && at.at_end && !at.speculative;
+  node->takes_rest = !use->count && at.at_end && !node->control;
+  self->plan->has_tail |= is_tail;
+  self->plan->takes_rest |= is_tail && node->takes_rest;
+  structdb_node *element = structdb_arena_alloc(self->arena, 1, sizeof *element);
+  node->children = element;
+  node->child_count = 1;
+  element->size_bits = use->inner->size_bits;
+  place inner = {.big_endian = at.big_endian, .speculative = at.speculative};
+  if (!plan_use(self, element, use->inner, &(structdb_hints){.enumeration = hints->enumeration},
+                inner))
+    return false;
+  node->values = 1 + (is_text ? 0 : structdb_saturate_product(use->count, element->values));
+  node->variable = node->control || node->takes_rest || element->variable;
+  return true;
+}
+
+static structdb_value_kind scalar_kind(const structdb_use *use, uint64_t size_bits) {
+  if (use->kind == STRUCTDB_USE_POINTER)
+    return STRUCTDB_VALUE_POINTER;
+  if (use->encoding == STRUCTDB_ENCODING_OPAQUE)
+    return STRUCTDB_VALUE_OPAQUE;
+  if (!structdb_encoding_is_integer(use->encoding))
+    return STRUCTDB_VALUE_FLOAT;
+  if (size_bits > 64)
+    return STRUCTDB_VALUE_WIDE;
+  if (use->encoding == STRUCTDB_ENCODING_BOOL)
+    return STRUCTDB_VALUE_BOOL;
+  return structdb_encoding_is_signed(use->encoding) ? STRUCTDB_VALUE_SIGNED
+                                                    : STRUCTDB_VALUE_UNSIGNED;
+}
+
+static bool plan_use(planner *self, structdb_node *node, const structdb_use *use,
+                     const structdb_hints *hints, place at) {
+  node->reach_bits = node->size_bits;
+  node->values = 1;
+  node->speculative = at.speculative;
+  if (use->kind == STRUCTDB_USE_ARRAY)
+    return plan_array(self, node, use, hints, at);
+  if (structdb_use_is_record(use)) {
+    if (hints->select.text && use->kind == STRUCTDB_USE_UNION &&
+        !plan_control(self, node, "select", &hints->select, at))
+      return false;
+    return plan_record(self, node, use->ref, at);
+  }
+  node->kind = scalar_kind(use, node->size_bits);
+  node->encoding = use->encoding;
+  node->is_signed = structdb_encoding_is_signed(use->encoding);
+  node->big_endian = at.big_endian;
+  const structdb_type *enumeration = hints->enumeration ? hints->enumeration : use->ref;
+  if (enumeration && structdb_kind_is_integer(node->kind)) {
+    node->kind = STRUCTDB_VALUE_ENUM;
+    node->enumeration = plan_enumeration(self, enumeration);
+  }
+  return true;
+}
+
+static bool describe_root(const structdb_type *type, structdb_use *use, GError **error) {
+  if (type->use && type->use->by_name)
+    type = type->use->ref;
+  if (type->incomplete || (type->use && !structdb_typedef_holds(type->use)))
+    return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND,
+                            "cannot decode '%s': the database has no single definition of it",
+                            type->id);
+  if (type->use) {
+    *use = *type->use;
+    return true;
+  }
+  *use = (structdb_use){
+      .ref = (structdb_type *)type, .size_bits = type->size_bytes * 8, .kind = STRUCTDB_USE_STRUCT};
+  if (type->kind == STRUCTDB_ENUM) {
+    use->kind = STRUCTDB_USE_ENUM;
+    use->encoding = structdb_type_encoding(type);
+  }
+  return true;
+}
+
+bool structdb_plan_init(structdb_plan *plan, const structdb_db *db, const structdb_type *type,
+                        structdb_arena *arena, GError **error) {
+  *plan = (structdb_plan){.type = type};
+  g_autoptr(GHashTable) enumerations = g_hash_table_new(NULL, NULL);
+  planner self = {plan, arena, enumerations, 0, error};
+  structdb_use use;
+  if (!describe_root(type, &use, error))
+    return false;
+  structdb_node *root = &plan->root;
+  root->size_bits = use.size_bits;
+  place whole = {.big_endian = db->target.big_endian, .at_end = true};
+  if (!plan_use(&self, root, &use, &structdb_no_hints, whole))
+    return false;
+  uint64_t record_bytes = MAX(root->size_bits, root->reach_bits) / 8;
+  if (record_bytes > STRUCTDB_MAX_RECORD_BYTES || root->values > STRUCTDB_MAX_VALUES)
+    return structdb_fail_as(
+        error, STRUCTDB_ERROR_LIMIT,
+        "cannot decode '%s': it is beyond the limit of %d bytes or %d values in a record", type->id,
+        STRUCTDB_MAX_RECORD_BYTES, STRUCTDB_MAX_VALUES);
+  return true;
+}

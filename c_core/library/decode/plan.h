@@ -1,0 +1,69 @@
+/* A type, resolved into a tree that needs no lookup by name while records are decoded. */
+#ifndef STRUCTDB_LIBRARY_DECODE_PLAN_H
+#define STRUCTDB_LIBRARY_DECODE_PLAN_H
+
+#include "library/decode/bits.h"
+#include "library/decode/kind.h"
+#include "library/model/model.h"
+
+enum {
+  STRUCTDB_MAX_NODES = 1 << 20, /* members, counted through every nested record */
+  STRUCTDB_MAX_RECORD_BYTES = 1 << 26,
+  STRUCTDB_MAX_VALUES = 1 << 27, /* in one decoded record */
+
+};
+
+typedef struct structdb_enumeration {
+  const structdb_item **sorted; /* by value, with the first name of each */
+  size_t count;
+  uint64_t flags; /* the single bits, if the enum is a set of flags */
+} structdb_enumeration;
+
+/* The integer that a count= or select= hint names. */
+typedef struct structdb_control {
+  const char *name;
+  uint64_t delta_bits; /* from the start of the node that has the hint; wraps if before it */
+  unsigned width_bits;
+  bool big_endian, is_signed;
+} structdb_control;
+
+typedef struct structdb_node {
+  structdb_value_kind kind;
+  const char *name;
+  const char *json_key; /* ,"name": */
+  size_t json_key_bytes;
+  uint64_t offset_bits; /* from the parent node, or from the array's element */
+  uint64_t size_bits;
+  uint64_t reach_bits; /* the end of what is there in every record, from the node's start */
+  uint64_t values;     /* how many there are if no array is open */
+  structdb_encoding encoding;
+  const structdb_enumeration *enumeration;
+  struct structdb_node *children; /* a record's members, or an array's one element */
+  size_t child_count;
+  uint64_t capacity; /* an array's declared length; 0 if it is open */
+  const structdb_control *control;
+  const structdb_case_hint *cases; /* of a member; else NULL */
+  bool big_endian, is_signed;
+  bool transparent; /* its members count as its parent's */
+  bool takes_rest;  /* an open array at the end, with no count */
+  bool speculative; /* in a union with no selector, where a count may be another member's bytes */
+  bool variable;    /* it is, or holds, an array whose length the data gives */
+} structdb_node;
+
+typedef struct structdb_plan {
+  const structdb_type *type;
+  structdb_node root;
+  bool has_tail;   /* it ends in an open array, and so not at its sizeof */
+  bool takes_rest; /* and that array has no count */
+} structdb_plan;
+
+/* The nodes live in `arena`, and borrow from the database. */
+bool structdb_plan_init(structdb_plan *plan, const structdb_db *db, const structdb_type *type,
+                        structdb_arena *arena, GError **error);
+
+static inline uint64_t structdb_saturate_product(uint64_t a, uint64_t b) {
+  guint64 product = 0;
+  return g_uint64_checked_mul(&product, a, b) ? MIN(product, UINT64_C(1) << 60) : UINT64_C(1) << 60;
+}
+
+#endif

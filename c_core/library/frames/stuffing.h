@@ -1,0 +1,15 @@
+/* COBS (Cheshire and Baker) and SLIP (RFC 1055). */
+#ifndef STRUCTDB_LIBRARY_FRAMES_STUFFING_H
+#define STRUCTDB_LIBRARY_FRAMES_STUFFING_H
+
+#include "library/base/fail.h"
+#include "library/decode/bits.h"
+#include "structdb/frames.h"
+
+uint8_t structdb_framing_delimiter(structdb_framing framing);
+
+/* Replaces the contents of `plain` with one frame, which is given without its delimiter. */
+bool structdb_unstuff(structdb_framing framing, structdb_bytes frame, GByteArray *plain,
+                      GError **error);
+
+#endif

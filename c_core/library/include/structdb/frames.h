@@ -1,0 +1,92 @@
+/* Splitting a stream of bytes into frames.
+ *
+ * A parser does no input of its own. Feed it bytes in pieces of any size, and take frames until it
+ * has none. It holds only the bytes that it has not used yet. It borrows its database, and serves
+ * one stream on one thread at a time. */
+#ifndef STRUCTDB_FRAMES_H
+#define STRUCTDB_FRAMES_H
+
+#include "structdb/decode.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct structdb_parser structdb_parser;
+typedef struct structdb_frame structdb_frame;
+
+typedef enum structdb_framing {
+  STRUCTDB_FRAMING_NONE,
+  STRUCTDB_FRAMING_COBS,
+  STRUCTDB_FRAMING_SLIP
+} structdb_framing;
+
+/* The shape of a stream. Each member is the option of `structdb decode` that has its name, and all
+ * but `type` may be zero. This struct will not grow. */
+typedef struct structdb_parser_options {
+  const structdb_type *type; /* of each record or, if there is an `id`, of each header */
+  const char *id;            /* the path of the header's member that names the payload */
+  const char *length;        /* of the one that counts the payload's bytes; needs `id` */
+  const char *sync;          /* "VALUE" for the first member of `type`, or "MEMBER=VALUE" */
+  const char *const *maps;   /* "ID=TYPE", ending with NULL; these win over id= hints */
+  size_t trailer_bytes;      /* passed over after each record */
+  structdb_framing framing;
+  bool length_includes_header;
+  bool padded; /* a flexible record takes its sizeof plus its elements */
+} structdb_parser_options;
+
+/* The options are not needed after the call. */
+STRUCTDB_API structdb_error *structdb_parser_create(const structdb_db *db,
+                                                    const structdb_parser_options *options,
+                                                    structdb_parser **parser);
+
+/* Accepts NULL. */
+STRUCTDB_API void structdb_parser_destroy(structdb_parser *parser);
+
+/* The messages that an `id` can name, in order of id. Stores the id, unless `id` is NULL. */
+STRUCTDB_API const structdb_type *structdb_parser_message_at(const structdb_parser *parser,
+                                                             size_t index, int64_t *id);
+
+/* Copies the stream's next bytes. After structdb_parser_finish it ignores them. */
+STRUCTDB_API void structdb_parser_feed(structdb_parser *parser, const void *bytes,
+                                       size_t size_bytes);
+
+/* Says that the link has gone quiet. With a sync value or an id and no framing, a frame is held
+ * back until the next header shows that it lost no byte; this lets it out without that check. */
+STRUCTDB_API void structdb_parser_pause(structdb_parser *parser);
+
+/* Says that the stream has ended. Go on taking frames until there are none. */
+STRUCTDB_API void structdb_parser_finish(structdb_parser *parser);
+
+/* Stores the next frame, or NULL if there is none yet. The frame is valid until the next call that
+ * changes the parser. An error tells of damage in the stream, and starts with its byte offset; the
+ * parser has moved past the damage, so free the error and call again. */
+STRUCTDB_API structdb_error *structdb_parser_next(structdb_parser *parser,
+                                                  const structdb_frame **frame);
+
+/* Whether no frame can follow: the stream has ended, or damage hid where the next record starts. */
+STRUCTDB_API bool structdb_parser_is_done(const structdb_parser *parser);
+
+/* The payload's type; its id, or 0 if the stream has none; and where the frame starts in the
+ * stream. */
+STRUCTDB_API const structdb_type *structdb_frame_type(const structdb_frame *frame);
+STRUCTDB_API int64_t structdb_frame_id(const structdb_frame *frame);
+STRUCTDB_API uint64_t structdb_frame_offset_bytes(const structdb_frame *frame);
+
+/* Each stores a record's bytes, with any stuffing undone, and lends the decoder for them, which
+ * lives as long as the parser. A stream with no `id` has no header: that gives NULL and no bytes.
+ */
+STRUCTDB_API const structdb_decoder *structdb_frame_header(const structdb_frame *frame,
+                                                           const void **bytes, size_t *size_bytes);
+STRUCTDB_API const structdb_decoder *structdb_frame_payload(const structdb_frame *frame,
+                                                            const void **bytes, size_t *size_bytes);
+
+/* Prints the frame as `structdb decode` does. Text starts with the type's name, and with an `id`
+ * JSON is {"type", "id", "header", "payload"}. CSV is the payload's. */
+STRUCTDB_API structdb_error *structdb_frame_print(const structdb_frame *frame,
+                                                  structdb_format format, FILE *stream);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

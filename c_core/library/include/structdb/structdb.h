@@ -1,0 +1,10 @@
+/* All of libstructdb. */
+#ifndef STRUCTDB_STRUCTDB_H
+#define STRUCTDB_STRUCTDB_H
+
+#include "structdb/database.h"
+#include "structdb/decode.h"
+#include "structdb/error.h"
+#include "structdb/frames.h"
+
+#endif

@@ -1,0 +1,74 @@
+/* What `structdb:` comments say about a member or a record.
+ *
+ * Each hint is parsed once, when it is set. It keeps its text too, with every constant in decimal,
+ * because that is what the database stores, the fingerprint hashes and people read. Nothing else
+ * may be derived from the text. A hint that is absent has NULL there. */
+#ifndef STRUCTDB_LIBRARY_MODEL_HINTS_H
+#define STRUCTDB_LIBRARY_MODEL_HINTS_H
+
+#include "library/base/arena.h"
+#include "library/model/rule.h"
+#include "structdb/database.h"
+
+G_BEGIN_DECLS
+
+/* count= and select=: a dotted path to another member. */
+typedef struct structdb_path_hint {
+  const char *text;
+  const char *const *names; /* the last is NULL */
+} structdb_path_hint;
+
+typedef struct structdb_case_hint {
+  const char *text;
+  const uint64_t *values;
+  size_t value_count;
+  bool is_default;
+} structdb_case_hint;
+
+typedef struct structdb_id_hint {
+  const char *text;
+  uint64_t value;
+} structdb_id_hint;
+
+typedef struct structdb_ignore_hint {
+  const char *text;
+  unsigned rules; /* a bit for each structdb_rule */
+} structdb_ignore_hint;
+
+typedef struct structdb_hints {
+  structdb_path_hint count;
+  structdb_path_hint select;
+  structdb_case_hint cases;
+  structdb_id_hint id;
+  structdb_ignore_hint ignore;
+  structdb_type *enumeration;
+  uint32_t origin; /* see structdb_type.origin */
+} structdb_hints;
+
+extern const structdb_hints structdb_no_hints;
+
+/* Each of these copies `text` into `arena`, and takes NULL and "" to mean "absent". Lists are
+ * joined by commas. Those that return bool fail, and leave the hint alone, if a number is not one.
+ */
+void structdb_hint_set_path(structdb_path_hint *hint, const char *text, structdb_arena *arena);
+bool structdb_hint_set_cases(structdb_case_hint *hint, const char *text, structdb_arena *arena);
+bool structdb_hint_set_id(structdb_id_hint *hint, const char *text, structdb_arena *arena);
+
+/* A name that is no rule is kept, and silences nothing: a later release may have written it. */
+void structdb_hint_set_ignore(structdb_ignore_hint *hint, const char *text, structdb_arena *arena);
+
+/* A copy whose parts live in `arena`. Its `enumeration` is still that of the original. */
+structdb_hints *structdb_hints_copy(const structdb_hints *hints, structdb_arena *arena);
+
+bool structdb_hints_affect_decoding(const structdb_hints *hints);
+
+static inline bool structdb_hints_ignore(const structdb_hints *hints, structdb_rule rule) {
+  return hints->ignore.rules & 1U << rule;
+}
+
+static inline bool structdb_id_hints_equal(structdb_id_hint a, structdb_id_hint b) {
+  return !a.text == !b.text && a.value == b.value;
+}
+
+G_END_DECLS
+#endif

@@ -1,0 +1,127 @@
+#include "library/model/merge.h"
+#include "library/model/triple.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct copier {
+  structdb_db *into;
+  GHashTable *copies; /* a type of the source to its counterpart */
+} copier;
+
+static structdb_type *copy_type(copier *self, const structdb_type *type);
+
+static void copy_text(copier *self, const char **text) {
+  *text = structdb_arena_text(&self->into->arena, *text);
+}
+
+static structdb_use *copy_use(copier *self, const structdb_use *from) {
+  if (!from)
+    return NULL;
+  structdb_use *use = structdb_arena_copy(&self->into->arena, from, 1, sizeof *use);
+  copy_text(self, &use->written);
+  copy_text(self, &use->base);
+  copy_text(self, &use->qualifiers);
+  copy_text(self, &use->ref_key);
+  use->ref = use->by_name ? NULL : copy_type(self, from->ref);
+  use->inner = copy_use(self, from->inner);
+  return use;
+}
+
+static const structdb_hints *copy_hints(copier *self, const structdb_hints *from) {
+  if (from == &structdb_no_hints)
+    return from;
+  structdb_hints *hints = structdb_hints_copy(from, &self->into->arena);
+  hints->enumeration = copy_type(self, from->enumeration);
+  return hints;
+}
+
+static void copy_parts(copier *self, structdb_type *type) {
+  structdb_arena *arena = &self->into->arena;
+  const char **texts[] = {&type->key, &type->name, &type->description, &type->uncertain,
+                          &type->file};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    copy_text(self, texts[i]);
+  type->id = NULL;
+  type->hints = copy_hints(self, type->hints);
+  type->use = copy_use(self, type->use);
+  type->members =
+      structdb_arena_copy(arena, type->members, type->member_count, sizeof *type->members);
+  for (size_t i = 0; i < type->member_count; i++) {
+    structdb_member *member = &type->members[i];
+    copy_text(self, &member->name);
+    copy_text(self, &member->description);
+    member->use = copy_use(self, member->use);
+    member->hints = copy_hints(self, member->hints);
+  }
+  type->items = structdb_arena_copy(arena, type->items, type->item_count, sizeof *type->items);
+  for (size_t i = 0; i < type->item_count; i++) {
+    copy_text(self, &type->items[i].name);
+    copy_text(self, &type->items[i].description);
+  }
+}
+
+static structdb_type *copy_type(copier *self, const structdb_type *type) {
+  if (!type)
+    return NULL;
+  structdb_type *known = g_hash_table_lookup(self->copies, type);
+  if (known)
+    return known;
+  known = structdb_db_definitions(self->into, type->kind, type->key);
+  while (known && known->shape_hash != type->shape_hash)
+    known = known->rival;
+  /* Copying only what could win keeps memory in step with distinct types, not with units. */
+  if (!known || structdb_type_precedes(type, known)) {
+    structdb_type copy = *type;
+    copy_parts(self, &copy);
+    known = structdb_db_add(self->into, &copy);
+  }
+  g_hash_table_insert(self->copies, (structdb_type *)type, known);
+  return known;
+}
+
+void structdb_merge_types(structdb_db *into, const GPtrArray *types) {
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  for (size_t i = 0; i < types->len; i++)
+    if (!((const structdb_type *)types->pdata[i])->incomplete)
+      copy_type(&(copier){into, copies}, types->pdata[i]);
+}
+
+void structdb_merge_missing(structdb_db *into, const char *unit) {
+  const char *shared = structdb_arena_text(&into->arena, unit);
+  if (shared && !g_ptr_array_find(into->missing, shared, NULL))
+    g_ptr_array_add(into->missing, (char *)shared);
+}
+
+static char *describe_target(const structdb_target *target) {
+  g_autofree char *architecture = structdb_triple_architecture(target->triple);
+  return g_strdup_printf("%s (%s-endian, %" PRIu64 "-bit pointers)", architecture,
+                         target->big_endian ? "big" : "little", target->pointer_bits);
+}
+
+/* Keeps the least, so that input order does not matter. */
+static void merge_text(structdb_db *db, const char **into, const char *from) {
+  if (from && (!*into || strcmp(from, *into) < 0))
+    *into = structdb_arena_text(&db->arena, from);
+}
+
+bool structdb_merge(structdb_db *into, const structdb_db *from, GError **error) {
+  if (into->target.triple) {
+    g_autofree char *ours = describe_target(&into->target);
+    g_autofree char *theirs = describe_target(&from->target);
+    if (strcmp(ours, theirs) != 0)
+      return structdb_fail_as(
+          error, STRUCTDB_ERROR_INVALID,
+          "cannot mix architectures: this is for %s, but the inputs before it are for %s", theirs,
+          ours);
+  }
+  merge_text(into, &into->target.triple, from->target.triple);
+  merge_text(into, &into->target.compiler, from->target.compiler);
+  merge_text(into, &into->target.note, from->target.note);
+  into->target.big_endian = from->target.big_endian;
+  into->target.pointer_bits = from->target.pointer_bits;
+  structdb_merge_types(into, from->types);
+  for (size_t i = 0; i < from->missing->len; i++)
+    structdb_merge_missing(into, from->missing->pdata[i]);
+  return true;
+}

@@ -1,0 +1,131 @@
+#include "library/model/query.h"
+
+#include "library/base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static int compare_spans(const void *left, const void *right) {
+  uint64_t a = ((const structdb_hole *)left)->offset_bits;
+  uint64_t b = ((const structdb_hole *)right)->offset_bits;
+  return (a > b) - (a < b);
+}
+
+GArray *structdb_record_holes(const structdb_type *record) {
+  g_autoptr(GArray) covered = g_array_new(FALSE, FALSE, sizeof(structdb_hole));
+  for (size_t i = 0; i < record->member_count; i++) {
+    const structdb_member *member = &record->members[i];
+    structdb_hole span = {member->offset_bits, structdb_member_bits(member)};
+    g_array_append_val(covered, span);
+  }
+  structdb_hole end = {record->size_bytes * 8, 0};
+  g_array_append_val(covered, end);
+  g_array_sort(covered, compare_spans);
+  GArray *holes = g_array_new(FALSE, FALSE, sizeof(structdb_hole));
+  uint64_t reached_bits = 0;
+  for (size_t i = 0; i < covered->len; i++) {
+    structdb_hole span = g_array_index(covered, structdb_hole, i);
+    if (span.offset_bits > reached_bits) {
+      structdb_hole hole = {reached_bits, span.offset_bits - reached_bits};
+      g_array_append_val(holes, hole);
+    }
+    reached_bits = MAX(reached_bits, span.offset_bits + span.size_bits);
+  }
+  return holes;
+}
+
+uint64_t structdb_record_wasted_bits(const structdb_type *record) {
+  g_autoptr(GArray) holes = structdb_record_holes(record);
+  uint64_t bits = 0;
+  for (size_t i = 0; i < holes->len; i++)
+    bits += g_array_index(holes, structdb_hole, i).size_bits;
+  return bits;
+}
+
+/* `searched` keeps a diamond of bases or anonymous members from being searched twice. */
+static bool find_name(const structdb_type *record, uint64_t offset_bits, const char *name,
+                      GHashTable *searched, structdb_found *found) {
+  if (!g_hash_table_add(searched, (structdb_type *)record))
+    return false;
+  for (size_t i = 0; i < record->member_count; i++) {
+    const structdb_member *member = &record->members[i];
+    if (!g_strcmp0(member->name, name)) {
+      *found = (structdb_found){member, offset_bits + member->offset_bits};
+      return true;
+    }
+  }
+  for (size_t i = 0; i < record->member_count; i++) {
+    const structdb_member *member = &record->members[i];
+    if (structdb_member_is_transparent(member) &&
+        find_name(member->use->ref, offset_bits + member->offset_bits, name, searched, found))
+      return true;
+  }
+  return false;
+}
+
+static bool find_path(const structdb_scope *scope, const char *const *names,
+                      structdb_found *found) {
+  const structdb_type *record = scope->record;
+  uint64_t offset_bits = scope->offset_bits;
+  for (; *names; names++) {
+    g_autoptr(GHashTable) searched = g_hash_table_new(NULL, NULL);
+    if (!record || !find_name(record, offset_bits, *names, searched, found))
+      return false;
+    record = structdb_use_is_record(found->member->use) ? found->member->use->ref : NULL;
+    offset_bits = found->offset_bits;
+  }
+  return true;
+}
+
+bool structdb_scope_find(const structdb_scope *scope, const structdb_path_hint *path,
+                         structdb_found *found) {
+  for (; scope; scope = scope->outer)
+    if (find_path(scope, path->names, found))
+      return true;
+  return false;
+}
+
+bool structdb_record_has_cases(const structdb_type *record) {
+  for (size_t i = 0; i < record->member_count; i++)
+    if (record->members[i].hints->cases.text)
+      return true;
+  return false;
+}
+
+void structdb_type_reach(const structdb_type *root, GHashTable *reached) {
+  if (!root || !g_hash_table_add(reached, (structdb_type *)root))
+    return;
+  if (root->use)
+    structdb_type_reach(structdb_use_element(root->use)->ref, reached);
+  for (size_t i = 0; i < root->member_count; i++) {
+    structdb_type_reach(structdb_use_element(root->members[i].use)->ref, reached);
+    structdb_type_reach(root->members[i].hints->enumeration, reached);
+  }
+}
+
+const char *structdb_member_label(const structdb_member *member) {
+  if (member->name)
+    return member->name;
+  if (member->role == STRUCTDB_ROLE_VPTR)
+    return "(vtable pointer)";
+  if (member->role != STRUCTDB_ROLE_FIELD)
+    return member->use->written;
+  if (member->is_bitfield)
+    return "(unnamed bit-field)";
+  return member->use->kind == STRUCTDB_USE_UNION ? "(anonymous union)" : "(anonymous struct)";
+}
+
+char *structdb_item_value_text(const structdb_type *enumeration, const structdb_item *item) {
+  return enumeration->is_signed ? g_strdup_printf("%" PRId64, (int64_t)item->value)
+                                : g_strdup_printf("%" PRIu64, item->value);
+}
+
+char *structdb_bits_text(uint64_t bits) {
+  GString *text = g_string_new(NULL);
+  if (bits >= 8 || !bits)
+    g_string_printf(text, "%" PRIu64 " byte%s", bits / 8, structdb_text_plural(bits / 8));
+  if (bits % 8)
+    g_string_append_printf(text, "%s%" PRIu64 " bit%s", text->len ? " and " : "", bits % 8,
+                           structdb_text_plural(bits % 8));
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,50 @@
+/* Questions about one record that several commands ask. */
+#ifndef STRUCTDB_LIBRARY_MODEL_QUERY_H
+#define STRUCTDB_LIBRARY_MODEL_QUERY_H
+
+#include "library/model/model.h"
+
+G_BEGIN_DECLS
+
+typedef struct structdb_hole {
+  uint64_t offset_bits, size_bits;
+} structdb_hole;
+
+/* The bits that no member covers, as structdb_hole in order. Unnamed bit-fields cover theirs. */
+GArray *structdb_record_holes(const structdb_type *record);
+uint64_t structdb_record_wasted_bits(const structdb_type *record);
+
+/* A record and the records around it, in which a count= or select= hint looks for its member. */
+typedef struct structdb_scope {
+  const structdb_type *record;
+  uint64_t offset_bits; /* from any origin that the whole chain shares */
+  const struct structdb_scope *outer;
+} structdb_scope;
+
+typedef struct structdb_found {
+  const structdb_member *member;
+
+  uint64_t offset_bits; /* from the scopes' origin */
+} structdb_found;
+
+/* Finds a dotted path such as "header.length", in the innermost scope that has it. */
+bool structdb_scope_find(const structdb_scope *scope, const structdb_path_hint *path,
+                         structdb_found *found);
+
+/* Whether any member has a case= hint. */
+bool structdb_record_has_cases(const structdb_type *record);
+
+/* Adds `root` and each type that it holds by value to `reached`, a set. */
+void structdb_type_reach(const structdb_type *root, GHashTable *reached);
+
+/* How messages name a member. The string is lent. */
+const char *structdb_member_label(const structdb_member *member);
+
+/* The caller frees the text. */
+char *structdb_item_value_text(const structdb_type *enumeration, const structdb_item *item);
+
+/* "1 byte", "3 bits" or "2 bytes and 3 bits". The caller frees the text. */
+char *structdb_bits_text(uint64_t bits);
+
+G_END_DECLS
+#endif

@@ -1,0 +1,207 @@
+#include "library/print/print.h"
+
+#include "library/print/quote.h"
+#include "library/print/scalar.h"
+
+#include <errno.h>
+
+enum { TEXT_ELEMENTS_PER_LINE = 16 };
+
+typedef struct printer {
+  structdb_sink *sink;
+  unsigned depth;
+  bool first;   /* in the innermost record or array */
+  bool top;     /* the next value is the one that the walk starts at, and has no name shown */
+  uint64_t run; /* scalars so far in the innermost array */
+} printer;
+
+static void print_json(structdb_sink *sink, const structdb_value *value);
+
+/* Returns whether the object is still empty. */
+static bool print_json_members(structdb_sink *sink, const structdb_value *record, bool empty) {
+  const structdb_node *only = structdb_selected(record->node, record->record, record->offset_bits);
+  for (size_t i = 0; i < (only ? 1 : record->node->child_count); i++) {
+    const structdb_node *node = only ? only : &record->node->children[i];
+    structdb_value member = structdb_value_child(record, node, 0);
+    if (node->transparent) {
+      empty = print_json_members(sink, &member, empty);
+      continue;
+    }
+    structdb_sink_bytes(sink, node->json_key + empty, node->json_key_bytes - empty);
+    print_json(sink, &member);
+    empty = false;
+  }
+  return empty;
+}
+
+static void print_json_elements(structdb_sink *sink, const structdb_value *array) {
+  const structdb_node *element = array->node->children;
+  uint64_t count = structdb_array_length(array->node, array->record, array->offset_bits);
+  bool is_bytes = element->kind == STRUCTDB_VALUE_UNSIGNED && element->size_bits == 8;
+  structdb_bytes bytes =
+      structdb_bytes_slice(array->record, array->offset_bits, is_bytes ? count * 8 : 0);
+  for (uint64_t i = 0; i < count; i++) {
+    if (i)
+      structdb_sink_char(sink, ',');
+    if (i < bytes.size_bytes) {
+      structdb_sink_decimal(sink, bytes.data[i], false);
+    } else {
+      structdb_value value = structdb_value_child(array, element, i);
+      print_json(sink, &value);
+    }
+  }
+}
+
+/* JSON is what programs read in bulk, so it does without the visitor's call for each value. */
+static void print_json(structdb_sink *sink, const structdb_value *value) {
+  if (value->kind == STRUCTDB_VALUE_RECORD) {
+    structdb_sink_char(sink, '{');
+    print_json_members(sink, value, true);
+    structdb_sink_char(sink, '}');
+  } else if (value->kind == STRUCTDB_VALUE_ARRAY) {
+    structdb_sink_char(sink, '[');
+    print_json_elements(sink, value);
+    structdb_sink_char(sink, ']');
+  } else {
+    structdb_print_scalar(sink, value, STRUCTDB_FORMAT_JSON);
+  }
+}
+
+static void new_line(printer *self) {
+  structdb_sink_char(self->sink, '\n');
+  for (unsigned i = 0; i < self->depth; i++)
+    structdb_sink_text(self->sink, "  ");
+}
+
+static void close_text(printer *self, const structdb_node *node) {
+  bool is_array = node->kind == STRUCTDB_VALUE_ARRAY;
+  self->depth--;
+  bool took_lines = !is_array || structdb_kind_is_container(node->children->kind);
+  if (!self->first && took_lines)
+    new_line(self);
+  structdb_sink_char(self->sink, is_array ? ']' : '}');
+  self->first = false;
+}
+
+static int print_text(void *context, const structdb_value *value) {
+  printer *self = context;
+  const structdb_node *node = value->node;
+  bool opens = structdb_kind_is_container(value->kind);
+  if (value->kind == STRUCTDB_VALUE_END) {
+    close_text(self, node);
+    return 0;
+  }
+  if (!self->top && (node->name || opens)) {
+    new_line(self);
+    structdb_sink_text(self->sink, node->name ? node->name : "");
+    structdb_sink_text(self->sink, node->name ? " = " : "");
+  } else if (!self->first) {
+    bool wraps = ++self->run % TEXT_ELEMENTS_PER_LINE == 0;
+    structdb_sink_text(self->sink, wraps ? "," : ", ");
+    if (wraps)
+      new_line(self);
+  }
+  self->top = false;
+  self->first = opens;
+  if (!opens) {
+    structdb_print_scalar(self->sink, value, STRUCTDB_FORMAT_TEXT);
+    return 0;
+  }
+  structdb_sink_char(self->sink, value->kind == STRUCTDB_VALUE_ARRAY ? '[' : '{');
+  self->depth++;
+  self->run = 0;
+  return 0;
+}
+
+static void print_value(structdb_sink *sink, const structdb_value *value, bool json,
+                        unsigned depth) {
+  if (json)
+    print_json(sink, value);
+  else
+    structdb_walk(value, print_text, &(printer){sink, depth, true, true, 0});
+}
+
+static void print_fields(structdb_sink *sink, const GArray *fields, structdb_bytes record,
+                         bool json) {
+  structdb_sink_char(sink, '{');
+  for (unsigned i = 0; i < fields->len; i++) {
+    const structdb_path *path = &g_array_index(fields, structdb_path, i);
+    if (json) {
+      structdb_sink_text(sink, i ? "," : "");
+      structdb_print_string(sink, structdb_bytes_of(path->text), STRUCTDB_FORMAT_JSON);
+    } else {
+      new_line(&(printer){.sink = sink, .depth = 1});
+      structdb_sink_text(sink, path->text);
+    }
+    structdb_sink_text(sink, json ? ":" : " = ");
+    structdb_value value;
+    if (structdb_locate(path, record, &value))
+      print_value(sink, &value, json, 1);
+    else
+      structdb_sink_text(sink, json ? "null" : "(absent)");
+  }
+  if (!json)
+    structdb_sink_char(sink, '\n');
+  structdb_sink_char(sink, '}');
+}
+
+static void print_cell(structdb_sink *sink, const structdb_value *value) {
+  if (value->kind != STRUCTDB_VALUE_ARRAY) {
+    structdb_print_scalar(sink, value, STRUCTDB_FORMAT_CSV);
+    return;
+  }
+  g_autoptr(GString) json = g_string_new(NULL);
+  structdb_sink inner;
+  structdb_sink_init(&inner, NULL, json);
+  print_value(&inner, value, true, 0);
+  structdb_sink_drain(&inner);
+  structdb_print_string(sink, structdb_bytes_of(json->str), STRUCTDB_FORMAT_CSV);
+}
+
+static void print_row(structdb_sink *sink, const GArray *columns, structdb_bytes record,
+                      bool header) {
+  for (unsigned i = 0; i < columns->len; i++) {
+    const structdb_path *column = &g_array_index(columns, structdb_path, i);
+    structdb_value value;
+    structdb_sink_text(sink, i ? "," : "");
+    if (header)
+      structdb_print_string(sink, structdb_bytes_of(column->text), STRUCTDB_FORMAT_CSV);
+    else if (structdb_locate(column, record, &value))
+      print_cell(sink, &value);
+    else if (columns->len == 1)
+      structdb_sink_text(sink, "\"\""); /* readers skip an empty line */
+  }
+}
+
+static bool is_csv(structdb_format format) {
+  return format == STRUCTDB_FORMAT_CSV || format == STRUCTDB_FORMAT_CSV_HEADER;
+}
+
+void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
+                           structdb_bytes record, structdb_format format) {
+  bool json = format == STRUCTDB_FORMAT_JSON;
+  structdb_value whole = structdb_value_of(&decoder->plan.root, record);
+  if (is_csv(format))
+    print_row(sink, decoder->columns, record, format == STRUCTDB_FORMAT_CSV_HEADER);
+  else if (decoder->fields)
+    print_fields(sink, decoder->fields, record, json);
+  else
+    print_value(sink, &whole, json, 0);
+}
+
+bool structdb_print_end(structdb_sink *sink, GError **error) {
+  structdb_sink_char(sink, '\n');
+  structdb_sink_drain(sink);
+  if (ferror(sink->stream))
+    return structdb_fail_as(error, STRUCTDB_ERROR_IO, "cannot write: %s", g_strerror(errno));
+  return true;
+}
+
+bool structdb_print_check(const structdb_decoder *decoder, structdb_format format, GError **error) {
+  if (!is_csv(format) || decoder->columns)
+    return true;
+  return structdb_fail_as(
+      error, STRUCTDB_ERROR_LIMIT,
+      "'%s' is beyond the limit of %d CSV columns; choose some fields, or use JSON",
+      decoder->plan.type->id, STRUCTDB_MAX_COLUMNS);
+}

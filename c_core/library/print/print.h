@@ -1,0 +1,18 @@
+/* Whole records as text, JSON and CSV. */
+#ifndef STRUCTDB_LIBRARY_PRINT_PRINT_H
+#define STRUCTDB_LIBRARY_PRINT_PRINT_H
+
+#include "library/decode/decoder.h"
+#include "library/print/sink.h"
+
+/* A record that structdb_take_record accepted, with no final newline. */
+void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
+                           structdb_bytes record, structdb_format format);
+
+/* Fails if the type has too many columns for CSV. */
+bool structdb_print_check(const structdb_decoder *decoder, structdb_format format, GError **error);
+
+/* Ends the line and drains the sink. Fails if its stream has had an error. */
+bool structdb_print_end(structdb_sink *sink, GError **error);
+
+#endif

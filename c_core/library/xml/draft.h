@@ -1,0 +1,18 @@
+/* Types as the reader found them: refs are still ids, and nothing is checked across elements. */
+#ifndef STRUCTDB_LIBRARY_XML_DRAFT_H
+#define STRUCTDB_LIBRARY_XML_DRAFT_H
+
+#include "library/model/model.h"
+
+typedef struct structdb_draft {
+  structdb_type type;  /* each use's ref_key holds an id; each member's origin is its XML line */
+  GPtrArray *enum_ids; /* by member, the id that an enum= hint gave; NULL if there is none */
+  structdb_type *added;
+  uint32_t xml_line;
+  bool in_progress;
+} structdb_draft;
+
+/* Checks the drafts and adds them to `db`. On failure `xml_line` says where the fault is. */
+bool structdb_drafts_link(structdb_db *db, GPtrArray *drafts, uint32_t *xml_line, GError **error);
+
+#endif

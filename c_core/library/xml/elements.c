@@ -1,0 +1,350 @@
+#include "library/xml/elements.h"
+
+#include "library/base/text.h"
+#include "library/xml/xml.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { ROOT_DEPTH = 1, SECTION_DEPTH, TYPE_DEPTH, PART_DEPTH };
+
+static void free_draft(void *draft) {
+  GPtrArray *enum_ids = ((structdb_draft *)draft)->enum_ids;
+  if (enum_ids)
+    g_ptr_array_unref(enum_ids);
+  g_free(draft);
+}
+
+void structdb_builder_init(structdb_builder *builder) {
+  *builder = (structdb_builder){.db = structdb_db_create(),
+                                .drafts = g_ptr_array_new_with_free_func(free_draft),
+                                .value = g_string_new(NULL),
+                                .members = g_array_new(FALSE, FALSE, sizeof(structdb_member)),
+                                .items = g_array_new(FALSE, FALSE, sizeof(structdb_item))};
+}
+
+void structdb_builder_deinit(structdb_builder *builder) {
+  structdb_db_close(builder->db);
+  g_ptr_array_unref(builder->drafts);
+  g_string_free(builder->value, TRUE);
+  g_array_unref(builder->members);
+  g_array_unref(builder->items);
+  g_clear_error(&builder->error);
+}
+
+/* Valid until the next call. */
+static const char *peek(structdb_builder *self, const char *name) {
+  for (size_t i = 0; i < self->element->attribute_count; i++) {
+    const structdb_attribute *attribute = &self->element->attributes[i];
+    if (attribute->name[0] != name[0] || strcmp(attribute->name, name) != 0)
+      continue;
+    g_string_append_len(g_string_truncate(self->value, 0), attribute->value,
+                        (gssize)attribute->size_bytes);
+    return attribute->size_bytes ? self->value->str : NULL;
+  }
+  return NULL;
+}
+
+static const char *need(structdb_builder *self, const char *name) {
+  const char *value = peek(self, name);
+  if (!value)
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "<%s> lacks its '%s'",
+                          self->element->name, name);
+  return value ? value : "?";
+}
+
+static const char *text(structdb_builder *self, const char *name) {
+  return structdb_arena_text(&self->db->arena, peek(self, name));
+}
+
+static const char *needed_text(structdb_builder *self, const char *name) {
+  return structdb_arena_text(&self->db->arena, need(self, name));
+}
+
+static uint64_t number(structdb_builder *self, const char *name, uint64_t limit) {
+  const char *digits = need(self, name);
+  guint64 value = 0;
+  if (!g_ascii_string_to_unsigned(digits, 10, 0, limit, &value, NULL))
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "%s=\"%s\" is not a number from 0 to %" PRIu64, name, digits, limit);
+  return value;
+}
+
+static uint64_t optional_number(structdb_builder *self, const char *name, uint64_t limit) {
+  return peek(self, name) ? number(self, name, limit) : 0;
+}
+
+static int index_of(const char *word, const char *const *words, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!g_strcmp0(words[i], word))
+      return (int)i;
+  return -1;
+}
+
+static unsigned choice(structdb_builder *self, const char *name, const char *const *words,
+                       size_t count) {
+  const char *word = peek(self, name);
+  int index = word ? index_of(word, words, count) : 0;
+  if (index < 0)
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "%s=\"%s\" is not a value that the format has", name, word);
+  return index < 0 ? 0 : (unsigned)index;
+}
+
+static bool flag(structdb_builder *self, const char *name) {
+  return choice(self, name, (const char *const[]){"false", "true"}, 2);
+}
+
+static bool is_big_endian(structdb_builder *self) {
+  need(self, "endian");
+  return choice(self, "endian", (const char *const[]){"little", "big"}, 2);
+}
+
+static structdb_use *read_use(structdb_builder *self, const char *size_name) {
+  structdb_use *use = structdb_arena_alloc(&self->db->arena, 1, sizeof *use);
+  use->written = needed_text(self, "type");
+  use->base = text(self, "base");
+  use->qualifiers = text(self, "qualifiers");
+  use->ref_key = text(self, "ref");
+  uint64_t base_type = number(self, "baseType", STRUCTDB_USE_ENUM);
+  use->kind = (structdb_use_kind)base_type;
+  use->encoding = choice(self, "encoding", structdb_encoding_names, STRUCTDB_ENCODING_COUNT);
+  use->size_bits = optional_number(self, size_name, STRUCTDB_MAX_BITS);
+  if (base_type == STRUCTDB_BASE_TYPE_BITFIELD) {
+    self->wants_width = true;
+    use->kind = use->ref_key ? STRUCTDB_USE_ENUM : STRUCTDB_USE_BUILTIN;
+  }
+  return self->use = use;
+}
+
+static bool has_hints(structdb_builder *self) {
+  static const char *const names[] = {"countedBy", "selectedBy", "case",
+                                      "messageId", "ignore",     "enum"};
+  for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+    if (peek(self, names[i]))
+      return true;
+  return false;
+}
+
+static const structdb_hints *read_hints(structdb_builder *self) {
+  if (!has_hints(self))
+    return &structdb_no_hints;
+  structdb_arena *arena = &self->db->arena;
+  structdb_hints *hints = structdb_arena_alloc(arena, 1, sizeof *hints);
+  structdb_hint_set_path(&hints->count, peek(self, "countedBy"), arena);
+  structdb_hint_set_path(&hints->select, peek(self, "selectedBy"), arena);
+  structdb_hint_set_ignore(&hints->ignore, peek(self, "ignore"), arena);
+  const char *id = peek(self, "messageId");
+  if (!structdb_hint_set_id(&hints->id, id, arena))
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "messageId=\"%s\" is not a number", id);
+  const char *cases = peek(self, "case");
+  if (!structdb_hint_set_cases(&hints->cases, cases, arena))
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "case=\"%s\" is not a list of numbers", cases);
+  return hints;
+}
+
+/* What sealing puts after a rival's key: '#' and 8 or 16 hexadecimal digits. */
+static bool is_rival_mark(const char *mark) {
+  size_t digits = strlen(mark + 1);
+  return (digits == 8 || digits == 16) && strspn(mark + 1, "0123456789abcdef") == digits;
+}
+
+static const char *key_of(structdb_builder *self, const char *id) {
+  const char *mark = strrchr(id, '#');
+  if (!mark || mark == id || !is_rival_mark(mark))
+    return id;
+  g_autofree char *key = g_strndup(id, (size_t)(mark - id));
+  return structdb_arena_text(&self->db->arena, key);
+}
+
+static void open_type(structdb_builder *self, structdb_kind kind) {
+  self->draft = g_new0(structdb_draft, 1);
+  self->draft->xml_line = self->element->line;
+  g_ptr_array_add(self->drafts, self->draft);
+  structdb_type *type = &self->draft->type;
+  type->kind = kind;
+  type->id = needed_text(self, kind == STRUCTDB_TYPEDEF && !peek(self, "id") ? "name" : "id");
+  type->key = key_of(self, type->id);
+  type->name = text(self, "name");
+  type->description = text(self, "description");
+  type->uncertain = text(self, "uncertain");
+  type->file = text(self, "file");
+  type->line = (uint32_t)optional_number(self, "line", UINT32_MAX);
+  type->hints = read_hints(self);
+  if (kind == STRUCTDB_TYPEDEF) {
+    type->use = read_use(self, "bits");
+    return;
+  }
+  type->incomplete = flag(self, "incomplete");
+  if (type->incomplete)
+    return;
+  type->size_bytes = number(self, "size", kind == STRUCTDB_ENUM ? 16 : STRUCTDB_MAX_BITS / 8);
+  type->align_bytes = number(self, "align", UINT32_MAX);
+  if (kind == STRUCTDB_ENUM) {
+    if (!type->size_bytes)
+      structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "'%s' has no size", type->id);
+    need(self, "encoding");
+    type->packed = flag(self, "fixed");
+    type->is_signed = choice(self, "encoding", (const char *const[]){"unsigned", "signed"}, 2);
+    return;
+  }
+  self->field_count = number(self, "fieldCount", UINT32_MAX);
+  type->packed = flag(self, "packed");
+  type->reversed = peek(self, "endian") && is_big_endian(self) != self->db->target.big_endian;
+  type->anonymous = choice(self, "anonymous", structdb_anonymous_names, STRUCTDB_ANONYMOUS_COUNT);
+}
+
+static void close_type(structdb_builder *self) {
+  structdb_type *type = &self->draft->type;
+  structdb_arena *arena = &self->db->arena;
+  type->member_count = self->members->len;
+  type->members =
+      structdb_arena_copy(arena, self->members->data, type->member_count, sizeof *type->members);
+  type->item_count = self->items->len;
+  type->items =
+      structdb_arena_copy(arena, self->items->data, type->item_count, sizeof *type->items);
+  for (size_t i = 0; i < type->member_count; i++)
+    self->field_count -= type->members[i].role == STRUCTDB_ROLE_FIELD;
+  if (self->field_count)
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "the fieldCount of '%s' is not its number of fields", type->id);
+  g_array_set_size(self->members, 0);
+  g_array_set_size(self->items, 0);
+  self->draft = NULL;
+}
+
+static void open_member(structdb_builder *self, structdb_role role) {
+  structdb_member member = {.role = role, .origin = self->element->line};
+  member.name = text(self, "name");
+  member.description = text(self, "description");
+  member.use = read_use(self, "size");
+  member.hints = read_hints(self);
+  member.offset_bits = number(self, "offset", STRUCTDB_MAX_BITS);
+  member.line = (uint32_t)optional_number(self, "line", UINT32_MAX);
+  if (peek(self, "enum")) {
+    if (!self->draft->enum_ids)
+      self->draft->enum_ids = g_ptr_array_new();
+    g_ptr_array_set_size(self->draft->enum_ids, (int)self->members->len);
+    g_ptr_array_add(self->draft->enum_ids, (char *)text(self, "enum"));
+  }
+  g_array_append_val(self->members, member);
+}
+
+static void open_item(structdb_builder *self) {
+  structdb_item item = {.name = needed_text(self, "name")};
+  item.description = text(self, "description");
+  const char *value = need(self, "value");
+  if (!structdb_text_number(value, &item.value))
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "value=\"%s\" is not a 64-bit number", value);
+  g_array_append_val(self->items, item);
+}
+
+static bool open_derived(structdb_builder *self, const char *name) {
+  structdb_use *outer = self->use;
+  if (!outer)
+    return false;
+  bool is_in_member = self->depth == PART_DEPTH + 1 && self->members->len;
+  if (self->wants_width && is_in_member && !strcmp(name, "bitfield")) {
+    structdb_member *member =
+        &g_array_index(self->members, structdb_member, self->members->len - 1);
+    member->is_bitfield = true;
+    member->width_bits = (uint32_t)number(self, "width", UINT32_MAX);
+    self->wants_width = false;
+    return true;
+  }
+  if (outer->kind == STRUCTDB_USE_ARRAY && !strcmp(name, "array")) {
+    outer->count = number(self, "count", STRUCTDB_MAX_BITS);
+    outer->form = choice(self, "form", structdb_form_names, STRUCTDB_FORM_COUNT);
+  } else if (outer->kind != STRUCTDB_USE_POINTER || strcmp(name, "pointer") != 0) {
+    return false;
+  }
+  if (self->depth > PART_DEPTH + STRUCTDB_MAX_DERIVED)
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_LIMIT,
+                          "more than %d array and pointer levels", STRUCTDB_MAX_DERIVED);
+  outer->inner = read_use(self, "bits");
+  return true;
+}
+
+static bool open_part(structdb_builder *self, const char *name) {
+  const structdb_type *type = &self->draft->type;
+  if (self->depth > PART_DEPTH || type->kind == STRUCTDB_TYPEDEF)
+    return open_derived(self, name);
+  int role = index_of(name, structdb_role_names, STRUCTDB_ROLE_COUNT);
+  if (structdb_type_is_record(type) && role >= 0)
+    open_member(self, (structdb_role)role);
+  else if (type->kind == STRUCTDB_ENUM && !strcmp(name, "item"))
+    open_item(self);
+  else
+    return !strcmp(name, "padding"); /* it follows from the members */
+  return true;
+}
+
+static void open_root(structdb_builder *self) {
+  if (strcmp(self->element->name, "structdb") != 0) {
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "not a StructDB database: the root element is <%s>", self->element->name);
+    return;
+  }
+  uint64_t version = number(self, "version", UINT32_MAX);
+  if (version != STRUCTDB_FORMAT_VERSION)
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_UNSUPPORTED,
+                          "the database has format version %" PRIu64
+                          ", and this StructDB reads version %d; install a newer StructDB",
+                          version, STRUCTDB_FORMAT_VERSION);
+}
+
+static bool open_section(structdb_builder *self, const char *name) {
+  structdb_target *target = &self->db->target;
+  if (!strcmp(name, "target") && !target->triple) {
+    target->triple = needed_text(self, "triple");
+    target->compiler = needed_text(self, "compiler");
+    target->note = text(self, "note");
+    target->big_endian = is_big_endian(self);
+    target->pointer_bits = number(self, "pointerBits", 64);
+    return true;
+  }
+  if (!target->triple)
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "<target> must come first");
+  if (strcmp(name, "missing") != 0)
+    return index_of(name, (const char *const[]){"typedefs", "enums", "structs"}, 3) >= 0;
+  g_ptr_array_add(self->db->missing, (char *)needed_text(self, "unit"));
+  return true;
+}
+
+void structdb_builder_open(structdb_builder *builder, const structdb_element *element) {
+  builder->element = element;
+  builder->depth++;
+  bool known = true;
+  if (builder->depth == ROOT_DEPTH) {
+    open_root(builder);
+  } else if (builder->depth == SECTION_DEPTH) {
+    known = open_section(builder, element->name);
+  } else if (builder->depth == TYPE_DEPTH) {
+    int kind = index_of(element->name, structdb_kind_names, G_N_ELEMENTS(structdb_kind_names));
+    known = kind >= 0;
+    if (known)
+      open_type(builder, (structdb_kind)kind);
+  } else {
+    known = open_part(builder, element->name);
+  }
+  if (!known)
+    structdb_error_set_as(&builder->error, STRUCTDB_ERROR_MALFORMED, "<%s> cannot stand here",
+                          element->name);
+  builder->element = NULL;
+}
+
+void structdb_builder_close(structdb_builder *builder) {
+  if (builder->wants_width)
+    structdb_error_set_as(&builder->error, STRUCTDB_ERROR_MALFORMED,
+                          "a bit-field lacks its <bitfield>");
+  if (builder->depth == TYPE_DEPTH)
+    close_type(builder);
+  if (builder->depth == ROOT_DEPTH && !builder->db->target.triple)
+    structdb_error_set_as(&builder->error, STRUCTDB_ERROR_MALFORMED,
+                          "the database lacks its <target>");
+  builder->use = NULL;
+  builder->depth--;
+}

@@ -1,0 +1,190 @@
+#include "library/model/query.h"
+#include "library/xml/xml.h"
+
+#include <inttypes.h>
+#include <libxml/xmlwriter.h>
+
+static void start(xmlTextWriter *out, const char *element) {
+  xmlTextWriterStartElement(out, BAD_CAST element);
+}
+
+static void text(xmlTextWriter *out, const char *name, const char *value) {
+  if (value)
+    xmlTextWriterWriteAttribute(out, BAD_CAST name, BAD_CAST value);
+}
+
+static void number(xmlTextWriter *out, const char *name, uint64_t value) {
+  char digits[24];
+  snprintf(digits, sizeof digits, "%" PRIu64, value);
+  text(out, name, digits);
+}
+
+static void flag(xmlTextWriter *out, const char *name, bool value) {
+  text(out, name, value ? "true" : NULL);
+}
+
+static void use_attributes(xmlTextWriter *out, const structdb_use *use, unsigned base_type) {
+  text(out, "type", use->written);
+  text(out, "base", use->base);
+  number(out, "baseType", base_type);
+  text(out, "ref", use->ref ? use->ref->id : NULL);
+  text(out, "encoding", structdb_encoding_names[use->encoding]);
+  text(out, "qualifiers", use->qualifiers);
+}
+
+/* <array> and <pointer> carry the attributes of the element or the target. */
+static void derived_elements(xmlTextWriter *out, const structdb_use *use) {
+  if (!use->inner)
+    return;
+  start(out, use->kind == STRUCTDB_USE_ARRAY ? "array" : "pointer");
+  if (use->kind == STRUCTDB_USE_ARRAY)
+    number(out, "count", use->count);
+  text(out, "form", structdb_form_names[use->form]);
+  use_attributes(out, use->inner, use->inner->kind);
+  if (use->inner->size_bits)
+    number(out, "bits", use->inner->size_bits);
+  derived_elements(out, use->inner);
+  xmlTextWriterEndElement(out);
+}
+
+static void hint_attributes(xmlTextWriter *out, const structdb_hints *hints) {
+  text(out, "countedBy", hints->count.text);
+  text(out, "selectedBy", hints->select.text);
+  text(out, "case", hints->cases.text);
+  text(out, "enum", hints->enumeration ? hints->enumeration->id : NULL);
+  text(out, "messageId", hints->id.text);
+  text(out, "ignore", hints->ignore.text);
+}
+
+static void write_member(xmlTextWriter *out, const structdb_member *member) {
+  start(out, structdb_role_names[member->role]);
+  text(out, "name", member->name);
+  use_attributes(out, member->use,
+                 member->is_bitfield ? STRUCTDB_BASE_TYPE_BITFIELD : (unsigned)member->use->kind);
+  number(out, "offset", member->offset_bits);
+  number(out, "size", member->use->size_bits);
+  hint_attributes(out, member->hints);
+  if (member->line)
+    number(out, "line", member->line);
+  text(out, "description", member->description);
+  if (member->is_bitfield) {
+    start(out, "bitfield");
+    number(out, "width", member->width_bits);
+    xmlTextWriterEndElement(out);
+  }
+  derived_elements(out, member->use);
+  xmlTextWriterEndElement(out);
+}
+
+static void record_attributes(xmlTextWriter *out, const structdb_db *db,
+                              const structdb_type *record) {
+  size_t fields = 0;
+  for (size_t i = 0; i < record->member_count; i++)
+    fields += record->members[i].role == STRUCTDB_ROLE_FIELD;
+  number(out, "size", record->size_bytes);
+  number(out, "align", record->align_bytes);
+  number(out, "fieldCount", fields);
+  flag(out, "packed", record->packed);
+  if (record->reversed)
+    text(out, "endian", db->target.big_endian ? "little" : "big");
+  text(out, "anonymous", structdb_anonymous_names[record->anonymous]);
+}
+
+static void record_elements(xmlTextWriter *out, const structdb_type *record) {
+  for (size_t i = 0; i < record->member_count; i++)
+    write_member(out, &record->members[i]);
+  g_autoptr(GArray) holes = structdb_record_holes(record);
+  for (size_t i = 0; i < holes->len; i++) {
+    structdb_hole hole = g_array_index(holes, structdb_hole, i);
+    start(out, "padding");
+    number(out, "offset", hole.offset_bits);
+    number(out, "size", hole.size_bits);
+    flag(out, "tail", hole.offset_bits + hole.size_bits == record->size_bytes * 8);
+    xmlTextWriterEndElement(out);
+  }
+}
+
+static void write_item(xmlTextWriter *out, const structdb_type *type, const structdb_item *item) {
+  g_autofree char *value = structdb_item_value_text(type, item);
+  start(out, "item");
+  text(out, "name", item->name);
+  text(out, "value", value);
+  text(out, "description", item->description);
+  xmlTextWriterEndElement(out);
+}
+
+static void write_type(xmlTextWriter *out, const structdb_db *db, const structdb_type *type) {
+  start(out, structdb_kind_names[type->kind]);
+  if (type->kind != STRUCTDB_TYPEDEF || g_strcmp0(type->id, type->name))
+    text(out, "id", type->id);
+  text(out, "name", type->name);
+  flag(out, "incomplete", type->incomplete);
+  if (type->use) {
+    use_attributes(out, type->use, type->use->kind);
+    if (type->use->size_bits)
+      number(out, "bits", type->use->size_bits);
+  } else if (structdb_type_is_record(type)) {
+    record_attributes(out, db, type);
+  } else if (!type->incomplete) {
+    number(out, "size", type->size_bytes);
+    number(out, "align", type->align_bytes);
+    text(out, "encoding", type->is_signed ? "signed" : "unsigned");
+    flag(out, "fixed", type->packed);
+  }
+  hint_attributes(out, type->hints);
+  text(out, "uncertain", type->uncertain);
+  text(out, "file", type->file);
+  if (type->line)
+    number(out, "line", type->line);
+  text(out, "description", type->description);
+  if (type->use)
+    derived_elements(out, type->use);
+  if (structdb_type_is_record(type))
+    record_elements(out, type);
+  for (size_t i = 0; i < type->item_count; i++)
+    write_item(out, type, &type->items[i]);
+  xmlTextWriterEndElement(out);
+}
+
+static void write_section(xmlTextWriter *out, const structdb_db *db, const char *element,
+                          unsigned kinds) {
+  start(out, element);
+  for (size_t i = 0; i < db->types->len; i++)
+    if (kinds & 1U << structdb_db_type(db, i)->kind)
+      write_type(out, db, structdb_db_type(db, i));
+  xmlTextWriterEndElement(out);
+}
+
+/* Claims success so that libxml2 prints nothing; the stream remembers the error. */
+static int put_bytes(void *stream, const char *bytes, int size_bytes) {
+  fwrite(bytes, 1, (size_t)size_bytes, stream);
+  return size_bytes;
+}
+
+void structdb_xml_write(const structdb_db *db, FILE *stream) {
+  xmlTextWriter *out = xmlNewTextWriter(xmlOutputBufferCreateIO(put_bytes, NULL, stream, NULL));
+  xmlTextWriterSetIndent(out, 1);
+  xmlTextWriterSetIndentString(out, BAD_CAST "  ");
+  xmlTextWriterStartDocument(out, NULL, "UTF-8", NULL);
+  start(out, "structdb");
+  number(out, "version", STRUCTDB_FORMAT_VERSION);
+  text(out, "fingerprint", db->fingerprint);
+  flag(out, "partial", db->missing->len);
+  start(out, "target");
+  text(out, "triple", db->target.triple);
+  text(out, "compiler", db->target.compiler);
+  text(out, "endian", db->target.big_endian ? "big" : "little");
+  number(out, "pointerBits", db->target.pointer_bits);
+  text(out, "note", db->target.note);
+  xmlTextWriterEndElement(out);
+  for (size_t i = 0; i < db->missing->len; i++) {
+    start(out, "missing");
+    text(out, "unit", db->missing->pdata[i]);
+    xmlTextWriterEndElement(out);
+  }
+  write_section(out, db, "typedefs", 1U << STRUCTDB_TYPEDEF);
+  write_section(out, db, "enums", 1U << STRUCTDB_ENUM);
+  write_section(out, db, "structs", 1U << STRUCTDB_STRUCT | 1U << STRUCTDB_UNION);
+  xmlTextWriterEndDocument(out);
+  xmlFreeTextWriter(out);
+}

@@ -1,0 +1,32 @@
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.14)
+
+configure_file(config.h.in generated/config.h)
+add_custom_command(OUTPUT generated/page.h
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/views/page -DOUTPUT=generated/page.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+  DEPENDS views/page/page.html views/page/page.css views/page/page.js VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/recorder/recorder.c)
+add_library(structdb_tools STATIC ${sources} generated/page.h)
+target_include_directories(structdb_tools PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(structdb_tools PUBLIC structdb_frontend PkgConfig::jansson)
+structdb_layer(structdb_tools OFFERS
+  callgraph/pictures.h
+  decode/choose.h decode/stream.h
+  diff/change.h diff/diff.h
+  json/json.h
+  lint/lint.h
+  merge/inputs.h
+  scan/build.h scan/cache.h scan/scan.h scan/toolchain.h scan/trial.h scan/units.h
+  verify/verify.h
+  views/views.h)
+
+if(STRUCTDB_CHECKERS)
+  # It is loaded into every process of a user's build, which a sanitizer's runtime would not survive.
+  add_library(structdb_recorder MODULE recorder/recorder.c)
+  set_target_properties(structdb_recorder PROPERTIES
+    OUTPUT_NAME recorder PREFIX "" COMPILE_OPTIONS "-Wall;-Wextra" LINK_OPTIONS ""
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${STRUCTDB_PRIVATE_DIR})
+  install(TARGETS structdb_recorder DESTINATION ${STRUCTDB_PRIVATE_DIR})
+endif()

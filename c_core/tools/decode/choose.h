@@ -1,0 +1,11 @@
+/* Finds the database that belongs to some firmware. */
+#ifndef STRUCTDB_TOOLS_DECODE_CHOOSE_H
+#define STRUCTDB_TOOLS_DECODE_CHOOSE_H
+
+#include "library/base/fail.h"
+
+/* The path of the first database in `folder` that has the fingerprint. The caller frees it. The
+ * error lists what the folder does hold. */
+char *structdb_choose_database(const char *folder, const char *fingerprint, GError **error);
+
+#endif

@@ -1,0 +1,173 @@
+#include "tools/decode/stream.h"
+
+#include "host/input.h"
+
+#include <inttypes.h>
+
+enum { LOOK_AHEAD_MS = 50 };
+
+typedef struct stream {
+  const structdb_stream_options *options;
+  structdb_input input;
+  structdb_parser *parser;
+  structdb_decoder *decoder; /* of the one type that is printed; NULL if all messages are */
+  uint64_t printed;
+  bool damaged;
+  bool paused;
+  bool cannot_write;
+} stream;
+
+static bool has_message(const structdb_parser *parser, const structdb_type *wanted) {
+  const structdb_type *type = NULL;
+  for (size_t i = 0; (type = structdb_parser_message_at(parser, i, NULL)); i++)
+    if (type == wanted)
+      return true;
+  return false;
+}
+
+static bool prepare(stream *self, const structdb_db *db, GError **error) {
+  const structdb_stream_options *options = self->options;
+  if (!structdb_succeeded(structdb_parser_create(db, &options->parser, &self->parser), error))
+    return false;
+  if (options->only && !has_message(self->parser, options->only))
+    return structdb_fail(error, "'%s' has no id; add an id= hint, or give --map",
+                         structdb_type_id(options->only));
+  const structdb_type *type = options->parser.id ? options->only : options->parser.type;
+  if (!type)
+    return true;
+  return structdb_succeeded(structdb_decoder_create(db, type, options->fields, &self->decoder),
+                            error);
+}
+
+/* Passes over the input's first bytes, and gives the parser any that were read beyond them. */
+static bool skip_offset(stream *self, GError **error) {
+  structdb_input *input = &self->input;
+  uint64_t wanted_bytes = self->options->offset_bytes;
+  uint64_t skipped_bytes = 0;
+  while (skipped_bytes < wanted_bytes &&
+         structdb_input_read(input, STRUCTDB_WAIT_FOREVER) == STRUCTDB_INPUT_BYTES) {
+    size_t step = (size_t)MIN(input->bytes->len, wanted_bytes - skipped_bytes);
+    structdb_parser_feed(self->parser, input->bytes->data + step, input->bytes->len - step);
+    skipped_bytes += step;
+  }
+  if (skipped_bytes == wanted_bytes || input->error)
+    return true;
+  return structdb_fail(error, "--offset is %" PRIu64 ", but %s has only %" PRIu64 " bytes",
+                       wanted_bytes, input->name, skipped_bytes);
+}
+
+static void warn_if_uncertain(const stream *self, const structdb_type *type) {
+  const char *reason = structdb_type_uncertainty(type);
+  if (!reason)
+    return;
+  g_autofree char *message =
+      g_strdup_printf("the layout of '%s' is uncertain: %s", structdb_type_id(type), reason);
+  self->options->report("warning", message);
+}
+
+static bool begin_output(const stream *self, GError **error) {
+  const structdb_stream_options *options = self->options;
+  warn_if_uncertain(self, options->parser.type);
+  const structdb_type *message = NULL;
+  for (size_t i = 0; (message = structdb_parser_message_at(self->parser, i, NULL)); i++)
+    warn_if_uncertain(self, message);
+  if (options->format != STRUCTDB_FORMAT_CSV)
+    return true;
+  return structdb_succeeded(
+      structdb_decoder_print(self->decoder, NULL, 0, STRUCTDB_FORMAT_CSV_HEADER, options->out),
+      error);
+}
+
+static void report_damage(stream *self, const char *problem) {
+  g_autofree char *message = g_strdup_printf("%s: %s", self->input.name, problem);
+  fflush(self->options->out);
+  self->options->report("error", message);
+  self->damaged = true;
+}
+
+static structdb_error *print_payload(const stream *self, const structdb_frame *frame) {
+  const structdb_stream_options *options = self->options;
+  if (options->format == STRUCTDB_FORMAT_TEXT) {
+    const structdb_type *type = structdb_frame_type(frame);
+    const char *name = structdb_type_name(type);
+    fprintf(options->out, "%s = ", name ? name : structdb_type_id(type));
+  }
+  const void *bytes = NULL;
+  size_t size_bytes = 0;
+  structdb_frame_payload(frame, &bytes, &size_bytes);
+  return structdb_decoder_print(self->decoder, bytes, size_bytes, options->format, options->out);
+}
+
+static void print(stream *self, const structdb_frame *frame) {
+  const structdb_stream_options *options = self->options;
+  if (options->only && structdb_frame_type(frame) != options->only)
+    return;
+  structdb_error *failure = options->only || options->fields
+                                ? print_payload(self, frame)
+                                : structdb_frame_print(frame, options->format, options->out);
+  /* The stream keeps its own error, for whoever closes it to report. */
+  self->cannot_write = structdb_error_code(failure) == STRUCTDB_ERROR_IO;
+  if (failure && !self->cannot_write)
+    report_damage(self, structdb_error_message(failure));
+  structdb_error_free(failure);
+  self->printed++;
+}
+
+static void feed(stream *self) {
+  structdb_input *input = &self->input;
+  structdb_input_event event =
+      structdb_input_read(input, self->paused ? STRUCTDB_WAIT_FOREVER : LOOK_AHEAD_MS);
+  self->paused = event == STRUCTDB_INPUT_SILENCE;
+  switch (event) {
+  case STRUCTDB_INPUT_BYTES:
+    structdb_parser_feed(self->parser, input->bytes->data, input->bytes->len);
+    break;
+  case STRUCTDB_INPUT_SILENCE: structdb_parser_pause(self->parser); break;
+  case STRUCTDB_INPUT_END: structdb_parser_finish(self->parser); break;
+  }
+}
+
+static bool wants_more(const stream *self) {
+  return self->printed < self->options->count && !self->cannot_write;
+}
+
+static void print_all(stream *self) {
+  self->input.flush = self->options->out;
+  while (wants_more(self)) {
+    const structdb_frame *frame = NULL;
+    structdb_error *damage = structdb_parser_next(self->parser, &frame);
+    if (damage)
+      report_damage(self, structdb_error_message(damage));
+    else if (frame)
+      print(self, frame);
+    else if (structdb_parser_is_done(self->parser))
+      break;
+    else
+      feed(self);
+    structdb_error_free(damage);
+  }
+  if (self->input.error && wants_more(self))
+    report_damage(self, self->input.error->message);
+}
+
+static bool run(stream *self, const structdb_db *db, GError **error) {
+  const structdb_stream_options *options = self->options;
+  if (!prepare(self, db, error))
+    return false;
+  if (!structdb_input_open(&self->input, options->path, options->hex, options->baud, error))
+    return false;
+  if (!skip_offset(self, error) || !begin_output(self, error))
+    return false;
+  print_all(self);
+  return !self->damaged;
+}
+
+bool structdb_stream_decode(const structdb_db *db, const structdb_stream_options *options,
+                            GError **error) {
+  stream self = {.options = options};
+  bool ok = run(&self, db, error);
+  structdb_input_close(&self.input);
+  structdb_decoder_destroy(self.decoder);
+  structdb_parser_destroy(self.parser);
+  return ok;
+}

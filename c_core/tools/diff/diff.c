@@ -1,0 +1,201 @@
+/* Finds each type's counterpart in the other database, and what each change reaches. */
+#include "tools/diff/diff.h"
+
+#include "tools/diff/types.h"
+
+#include <string.h>
+
+static void free_change(void *pointer) {
+  structdb_change *change = pointer;
+  g_free(change->text);
+  g_ptr_array_unref(change->reaches);
+  g_free(change);
+}
+
+/* A nameless member is compared through its parent. A typedef of a number or a pointer shows in the
+ * members that have it, and a system type matters only where the project's own types hold it. */
+static bool stands_alone(const structdb_type *type) {
+  if (type->incomplete || structdb_type_is_system(type))
+    return false;
+  if (type->kind == STRUCTDB_TYPEDEF)
+    return type->use->kind == STRUCTDB_USE_ARRAY ||
+           (type->use->by_name && strcmp(type->key, type->use->ref_key) != 0);
+  return type->anonymous != STRUCTDB_ANONYMOUS_MEMBER;
+}
+
+/* Among rivals the one with the same shape is best, and next the one in the same file. */
+static const structdb_type *namesake(const structdb_db *db, const structdb_type *type) {
+  const structdb_type *best = NULL;
+  int best_rank = -1;
+  for (const structdb_type *other = structdb_db_definitions(db, type->kind, type->key); other;
+       other = other->rival) {
+    int rank =
+        2 * (other->decoding_hash == type->decoding_hash) + !g_strcmp0(other->file, type->file);
+    if (rank > best_rank || (best && rank == best_rank && strcmp(other->id, best->id) < 0)) {
+      best = other;
+      best_rank = rank;
+    }
+  }
+  return best;
+}
+
+/* How two enums with no name are known to be one. */
+static bool shares_enumerator(const structdb_type *a, const structdb_type *b) {
+  if (a->name || b->name || !a->item_count)
+    return false;
+  const char *first = a->items[0].name;
+  const char *last = a->items[a->item_count - 1].name;
+  for (size_t i = 0; i < b->item_count; i++)
+    if (!strcmp(first, b->items[i].name) || !strcmp(last, b->items[i].name))
+      return true;
+  return false;
+}
+
+static bool decode_alike(const structdb_type *a, const structdb_type *b) {
+  return a->decoding_hash == b->decoding_hash;
+}
+
+static bool are_related(const structdb_type *a, const structdb_type *b) {
+  bool same_id = a->hints->id.text && structdb_id_hints_equal(a->hints->id, b->hints->id);
+  bool same_name = a->name && !g_strcmp0(a->name, b->name) && !a->use == !b->use;
+  return same_id || same_name || shares_enumerator(a, b);
+}
+
+/* The new name of a type that has lost its old one. */
+static const structdb_type *successor(const structdb_differ *differ, const structdb_type *type,
+                                      const GPtrArray *unpaired) {
+  bool (*const tests[])(const structdb_type *, const structdb_type *) = {decode_alike, are_related};
+  for (size_t t = 0; t < G_N_ELEMENTS(tests); t++) {
+    for (size_t i = 0; i < unpaired->len; i++) {
+      const structdb_type *other = unpaired->pdata[i];
+      if (tests[t](type, other) && !g_hash_table_contains(differ->paired, other))
+        return other;
+    }
+  }
+  return NULL;
+}
+
+/* All types that stand alone, or the roots. */
+static GPtrArray *candidates(const structdb_db *db, const GPtrArray *roots) {
+  GPtrArray *types = g_ptr_array_new();
+  const GPtrArray *from = roots ? roots : db->types;
+  for (size_t i = from->len; i-- > 0;)
+    if (roots ? !((structdb_type *)from->pdata[i])->incomplete : stands_alone(from->pdata[i]))
+      g_ptr_array_add(types, from->pdata[i]);
+  return types;
+}
+
+static void pair_all(structdb_differ *differ, const GPtrArray *old, const GPtrArray *new) {
+  for (size_t i = 0; i < old->len; i++) {
+    const structdb_type *other = namesake(differ->after, old->pdata[i]);
+    if (other)
+      structdb_diff_types(differ, old->pdata[i], other);
+  }
+  g_autoptr(GPtrArray) all_new = candidates(differ->after, NULL);
+  g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
+  for (size_t i = 0; i < all_new->len; i++)
+    if (!namesake(differ->before, all_new->pdata[i]))
+      g_ptr_array_add(unpaired, all_new->pdata[i]);
+  for (size_t i = 0; i < old->len; i++) {
+    const structdb_type *type = old->pdata[i];
+    if (g_hash_table_contains(differ->compared, type))
+      continue;
+    const structdb_type *other = successor(differ, type, unpaired);
+    if (other)
+      structdb_diff_types(differ, type, other);
+    else if (!type->use || !type->use->by_name || namesake(differ->after, type->use->ref))
+      structdb_diff_note(differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_TYPE_REMOVED, type, NULL,
+                         "it was removed")
+          ->cause = NULL;
+  }
+  for (size_t i = 0; i < new->len; i++) {
+    const structdb_type *type = new->pdata[i];
+    if (g_hash_table_contains(differ->paired, type))
+      continue;
+    /* A second definition of an old name: some unit now lays it out in another way. */
+    const structdb_type *rival = namesake(differ->before, type);
+    if (rival && !g_strcmp0(rival->file, type->file))
+      structdb_diff_types(differ, rival, type);
+    else if (!type->use || !type->use->by_name ||
+             g_hash_table_contains(differ->paired, type->use->ref))
+      structdb_diff_note(differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_TYPE_ADDED, type, NULL,
+                         "it was added")
+          ->cause = NULL;
+  }
+}
+
+static void add_holder(GHashTable *holders, const structdb_type *held,
+                       const structdb_type *holder) {
+  if (!held)
+    return;
+  GPtrArray *list = g_hash_table_lookup(holders, held);
+  if (!list)
+    g_hash_table_insert(holders, (structdb_type *)held, list = g_ptr_array_new());
+  g_ptr_array_add(list, (structdb_type *)holder);
+}
+
+static int messages_first(const void *left, const void *right) {
+  const structdb_type *a = *(const structdb_type *const *)left;
+  const structdb_type *b = *(const structdb_type *const *)right;
+  return !a->hints->id.text != !b->hints->id.text ? (a->hints->id.text ? -1 : 1)
+                                                  : strcmp(a->id, b->id);
+}
+
+static void climb(const structdb_type *type, GHashTable *holders, GHashTable *seen,
+                  GPtrArray *reaches) {
+  const GPtrArray *list = g_hash_table_lookup(holders, type);
+  for (size_t i = 0; list && i < list->len; i++) {
+    structdb_type *holder = list->pdata[i];
+    if (!g_hash_table_add(seen, holder))
+      continue;
+    if (holder->anonymous != STRUCTDB_ANONYMOUS_MEMBER)
+      g_ptr_array_add(reaches, holder);
+    climb(holder, holders, seen, reaches);
+  }
+}
+
+static void find_reach(const structdb_differ *differ) {
+  g_autoptr(GHashTable) holders =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  for (size_t i = 0; i < differ->after->types->len; i++) {
+    const structdb_type *type = structdb_db_type(differ->after, i);
+    bool counts =
+        type->anonymous == STRUCTDB_ANONYMOUS_MEMBER || g_hash_table_contains(differ->paired, type);
+    for (size_t m = 0; counts && m < type->member_count; m++) {
+      add_holder(holders, structdb_use_element(type->members[m].use)->ref, type);
+      add_holder(holders, type->members[m].hints->enumeration, type);
+    }
+  }
+  for (size_t i = 0; i < differ->changes->len; i++) {
+    structdb_change *change = differ->changes->pdata[i];
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    climb(change->cause, holders, seen, change->reaches);
+    g_ptr_array_sort(change->reaches, messages_first);
+  }
+}
+
+static int by_severity(const void *left, const void *right) {
+  const structdb_change *a = *(const structdb_change *const *)left;
+  const structdb_change *b = *(const structdb_change *const *)right;
+  return a->severity != b->severity ? (int)a->severity - (int)b->severity
+                                    : g_strcmp0(a->type, b->type);
+}
+
+GPtrArray *structdb_diff(const structdb_db *before, const structdb_db *after,
+                         const GPtrArray *old_roots, const GPtrArray *new_roots) {
+  g_autoptr(GHashTable) compared =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
+  structdb_differ differ = {before,   after,  g_ptr_array_new_with_free_func(free_change),
+                            compared, paired, structdb_diff_types};
+  if (before->target.big_endian != after->target.big_endian)
+    structdb_diff_note(&differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_BYTE_ORDER_CHANGED, NULL, NULL,
+                       "the target's byte order changed to %s-endian",
+                       after->target.big_endian ? "big" : "little");
+  g_autoptr(GPtrArray) old = candidates(before, old_roots);
+  g_autoptr(GPtrArray) new = candidates(after, new_roots);
+  pair_all(&differ, old, new);
+  find_reach(&differ);
+  g_ptr_array_sort(differ.changes, by_severity);
+  return differ.changes;
+}

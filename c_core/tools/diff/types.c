@@ -1,0 +1,56 @@
+#include "tools/diff/types.h"
+
+#include "tools/diff/enums.h"
+#include "tools/diff/records.h"
+#include "tools/diff/uses.h"
+
+#include <string.h>
+
+static bool first_comparison(structdb_differ *differ, const structdb_type *before,
+                             const structdb_type *after) {
+  GPtrArray *others = g_hash_table_lookup(differ->compared, before);
+  if (!others)
+    g_hash_table_insert(differ->compared, (structdb_type *)before, others = g_ptr_array_new());
+  if (g_ptr_array_find(others, after, NULL))
+    return false;
+  g_ptr_array_add(others, (structdb_type *)after);
+  g_hash_table_add(differ->paired, (structdb_type *)after);
+  return true;
+}
+
+static bool was_renamed(const structdb_differ *differ, const structdb_type *before,
+                        const structdb_type *after) {
+  if (!before->name || before->kind != after->kind)
+    return false;
+  return strcmp(before->key, after->key) != 0 &&
+         !structdb_db_definitions(differ->after, before->kind, before->key);
+}
+
+static void diff_typedefs(structdb_differ *differ, const structdb_type *before,
+                          const structdb_type *after) {
+  g_autofree char *difference = structdb_diff_uses(differ, before->use, after->use).text;
+  if (difference)
+    structdb_diff_note(differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_TYPE_CHANGED, after, NULL,
+                       "it %s", difference);
+  else if (before->use->by_name && !before->use->ref->incomplete && !after->use->ref->incomplete)
+    structdb_diff_types(differ, before->use->ref, after->use->ref);
+}
+
+void structdb_diff_types(structdb_differ *differ, const structdb_type *before,
+                         const structdb_type *after) {
+  if (!first_comparison(differ, before, after))
+    return;
+  if (was_renamed(differ, before, after))
+    structdb_diff_note(differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_TYPE_RENAMED, after, NULL,
+                       "it was renamed from '%s'", before->id);
+  if (before->kind != after->kind)
+    structdb_diff_note(differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_TYPE_CHANGED, after, NULL,
+                       "it changed from a %s to a %s", structdb_kind_names[before->kind],
+                       structdb_kind_names[after->kind]);
+  else if (before->kind == STRUCTDB_ENUM)
+    structdb_diff_enums(differ, before, after);
+  else if (before->kind == STRUCTDB_TYPEDEF)
+    diff_typedefs(differ, before, after);
+  else
+    structdb_diff_records(differ, before, after);
+}

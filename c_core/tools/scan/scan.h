@@ -1,0 +1,55 @@
+/* Runs the checker over many units and gathers what they found. */
+#ifndef STRUCTDB_TOOLS_SCAN_SCAN_H
+#define STRUCTDB_TOOLS_SCAN_SCAN_H
+
+#include "frontend/calls/callgraph.h"
+#include "frontend/rules/finding.h"
+#include "tools/scan/cache.h"
+#include "tools/scan/units.h"
+
+typedef struct structdb_scan_options {
+  structdb_inputs inputs;
+  int jobs;
+  double limit_seconds;
+  char *cache_folder;
+  gboolean no_cache;
+  gboolean pedantic;
+  bool calls;           /* also run embedded.CallGraph */
+  const char *html;     /* a folder for the analyzer's HTML reports, or NULL */
+  const char *disabled; /* rules that those reports leave out */
+  void (*progress)(unsigned done, unsigned total);
+} structdb_scan_options;
+
+typedef struct structdb_scan {
+  const structdb_scan_options *options;
+  char *clang, *plugin, *root;
+  GPtrArray *units;
+  structdb_cache cache;
+  GHashTable *profiles; /* a compiler and its flags to what asking it gave */
+  GHashTable *chunks;   /* those already merged */
+  unsigned settled_findings;
+  GError *fatal;
+
+  /* The results. */
+  structdb_db *db; /* sealed */
+  structdb_callgraph *graph;
+  GPtrArray *findings;
+  GPtrArray *failures;    /* sorted messages, one for each unit that was not analysed */
+  GPtrArray *notes;       /* sorted messages, without repeats */
+  GHashTable *files_read; /* resolved paths; kept only if there are spare headers */
+  unsigned total, analysed, cached;
+  int signal; /* that cut the scan short, or 0 */
+} structdb_scan;
+
+/* A unit that fails is a result, not an error. Call structdb_scan_deinit either way. */
+bool structdb_scan_run(structdb_scan *scan, const structdb_scan_options *options, GError **error);
+void structdb_scan_deinit(structdb_scan *scan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(structdb_scan, structdb_scan_deinit)
+
+/* The Clang command for a unit, less its manifest. Asks the unit's compiler if no unit has yet. */
+GPtrArray *structdb_scan_clang_command(structdb_scan *scan, const structdb_unit *unit,
+                                       GError **error);
+void structdb_scan_pass(GPtrArray *command, const char *name, const char *value);
+GHashTable *structdb_profiles_new(void);
+
+#endif

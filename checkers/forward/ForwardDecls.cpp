@@ -1,0 +1,242 @@
+// Records, enums and typedefs.
+#include "checkers/forward/Forwarder.h"
+#include "checkers/support/Compat.h"
+#include "frontend/unit/unit.h"
+
+#include "clang/AST/RecordLayout.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+
+namespace structdb {
+
+Forwarder::Forwarder(ASTContext &Ctx, Preprocessor &PP, Measurer &Sizes, Naming &Names,
+                     bool Pedantic)
+    : Ctx(Ctx), Sizes(Sizes), Names(Names), Pedantic(Pedantic), Db(structdb_db_create()),
+      Findings(structdb_findings_new()),
+      Comments(Ctx, PP, Db->arena, [this](const EnumDecl *Enum) { return add(Enum); }) {}
+
+bool Forwarder::isOwn(const Decl *Declaration) const {
+  SourceLocation Loc = Declaration->getLocation();
+  return Loc.isValid() && !Ctx.getSourceManager().isInSystemHeader(Loc);
+}
+
+const structdb_hints *Forwarder::keep(const structdb_type &Owner, const structdb_member *Member,
+                                      const Decl *Declaration, const structdb_reading &Reading) {
+  const structdb_hints &Hints = Reading.hints;
+  if (Reading.problem && isOwn(Declaration) &&
+      !structdb_hints_ignore(&Hints, STRUCTDB_RULE_BAD_HINT))
+    if (structdb_finding *Finding = structdb_findings_add(
+            findings(), STRUCTDB_RULE_BAD_HINT, &Owner, Member,
+            "%s, so the hint has no effect on decoding; correct it", Reading.problem))
+      Finding->origin = Hints.origin;
+  return Hints.origin || Hints.count.text ? store(&Hints) : &structdb_no_hints;
+}
+
+structdb_type Forwarder::begin(const NamedDecl *Declaration, const std::string &Key,
+                               const std::string &Name) {
+  structdb_type Type{};
+  Type.key = text(Key);
+  Type.name = text(Name);
+  SourceLocation Loc = Declaration->getLocation();
+  Type.file = text(Names.file(Loc));
+  Type.line = Type.file[0] == '<' ? 0 : Ctx.getSourceManager().getExpansionLineNumber(Loc);
+  Type.origin = Loc.getRawEncoding();
+  Type.hints = &structdb_no_hints;
+  structdb_reading Reading = Comments.read(Declaration);
+  Type.description = Reading.description;
+  Type.hints = keep(Type, nullptr, Declaration, Reading);
+  return Type;
+}
+
+structdb_type *Forwarder::finish(const NamedDecl *Declaration, structdb_type &Type) {
+  if (!Type.uncertain)
+    Type.uncertain = Sizes.doubt(Declaration);
+  return structdb_unit_add(Db.get(), &Type, isOwn(Declaration) ? findings() : nullptr, Pedantic);
+}
+
+structdb_member Forwarder::describeField(const structdb_type &Owner, const FieldDecl *Field) {
+  structdb_member Member{};
+  Member.name = text(Field->getNameAsString());
+  Member.is_bitfield = Field->isBitField();
+  Member.use = Member.is_bitfield ? bitFieldUse(Field) : use(Field->getType(), /*Held=*/true);
+  if (Member.is_bitfield)
+    Member.width_bits = std::min<uint64_t>(compat::bitWidth(Field), Member.use->size_bits);
+  Member.offset_bits = Sizes.layout(Field->getParent()).OffsetsBits[Field->getFieldIndex()];
+  Member.origin = Field->getLocation().getRawEncoding();
+  const SourceManager &SM = Ctx.getSourceManager();
+  if (Owner.line && Names.file(Field->getLocation()) == Owner.file)
+    Member.line = SM.getExpansionLineNumber(Field->getLocation());
+  Member.hints = &structdb_no_hints;
+  structdb_reading Reading = Comments.read(Field);
+  if (structdb_use_is_open(Member.use) && !Reading.hints.count.text &&
+      Field->getLocation().isValid())
+    structdb_hint_set_path(&Reading.hints.count, countedBy(Field).c_str(), &Db->arena);
+  Member.description = Reading.description;
+  Member.hints = keep(Owner, &Member, Field, Reading);
+  return Member;
+}
+
+void Forwarder::addBases(const CXXRecordDecl *Class, std::vector<structdb_member> &Members) {
+  const ASTRecordLayout &Given = Ctx.getASTRecordLayout(Class);
+  auto Add = [&](structdb_role Role, structdb_use *Use, CharUnits Offset) {
+    structdb_member Member{};
+    Member.role = Role;
+    Member.use = Use;
+    Member.offset_bits = Ctx.toBits(Offset);
+    Member.hints = &structdb_no_hints;
+    Members.push_back(Member);
+  };
+  // A base takes up only its own data: what follows may use its tail padding.
+  auto BaseUse = [&](const CXXBaseSpecifier &Base) {
+    const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
+    structdb_use *Use = store(use(Base.getType(), /*Held=*/true));
+    uint64_t DataBits = Ctx.toBits(Ctx.getASTRecordLayout(Parent).getNonVirtualSize());
+    Use->size_bits = Parent->isEmpty() ? 0 : std::min(Use->size_bits, DataBits);
+    return Use;
+  };
+  if (Given.hasOwnVFPtr())
+    Add(STRUCTDB_ROLE_VPTR, use(Ctx.VoidPtrTy, /*Held=*/true), CharUnits::Zero());
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    if (!Base.isVirtual())
+      Add(STRUCTDB_ROLE_BASE, BaseUse(Base),
+          Given.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl()));
+  for (const CXXBaseSpecifier &Base : Class->vbases())
+    Add(STRUCTDB_ROLE_VIRTUAL_BASE, BaseUse(Base),
+        Given.getVBaseClassOffset(Base.getType()->getAsCXXRecordDecl()));
+}
+
+structdb_type *Forwarder::addRecord(const RecordDecl *Record) {
+  const TagName &Name = Names.tag(Record);
+  const RecordLayout &Layout = Sizes.layout(Record);
+  structdb_type Type = begin(Record, Name.Key, Name.Name);
+  Type.kind = Record->isUnion() ? STRUCTDB_UNION : STRUCTDB_STRUCT;
+  Type.anonymous = Record->isLambda() ? STRUCTDB_ANONYMOUS_NO : Name.Anonymous;
+  Type.size_bytes = Layout.Extent.size_bits / 8;
+  Type.align_bytes = Layout.Extent.align_bits / 8;
+  Type.packed = Layout.Packed;
+  Type.reversed = Layout.Reversed;
+  std::vector<structdb_member> Members;
+  if (hasBasesOrVtable(Record))
+    addBases(cast<CXXRecordDecl>(Record), Members);
+  for (const FieldDecl *Field : Record->fields())
+    Members.push_back(describeField(Type, Field));
+  Type.members = store(Members.data(), Members.size());
+  Type.member_count = Members.size();
+  const auto *Packed = Record->getAttr<PackedAttr>();
+  if (Packed && !Layout.Packed && isOwn(Record))
+    structdb_findings_add(findings(), STRUCTDB_RULE_IGNORED_PACKING, &Type, nullptr,
+                          "GCC ignores 'packed' on a forward declaration, so '%s' keeps its "
+                          "padding; put the attribute on the definition",
+                          Type.key);
+  return finish(Record, Type);
+}
+
+structdb_type *Forwarder::addEnum(const EnumDecl *Enum) {
+  const TagName &Name = Names.tag(Enum);
+  structdb_type Type = begin(Enum, Name.Key, Name.Name);
+  Type.kind = STRUCTDB_ENUM;
+  structdb_extent Extent = Sizes.measure(Enum->getIntegerType());
+  Type.size_bytes = Extent.size_bits / 8;
+  Type.align_bytes = Extent.align_bits / 8;
+  Type.is_signed = structdb_encoding_is_signed(encoding(Enum->getIntegerType(), Extent.size_bits));
+  Type.packed = Enum->isFixed() || Enum->hasAttr<PackedAttr>() || Enum->hasAttr<ModeAttr>();
+  std::vector<structdb_item> Items;
+  for (const EnumConstantDecl *Item : Enum->enumerators()) {
+    llvm::APSInt Value = Item->getInitVal().extOrTrunc(64);
+    if (!llvm::APSInt::isSameValue(Value, Item->getInitVal()))
+      Type.uncertain = "an enumerator does not fit in 64 bits";
+    structdb_reading Reading = Comments.read(Item);
+    keep(Type, nullptr, Item, Reading);
+    Items.push_back({text(Item->getNameAsString()), Reading.description, Value.getZExtValue()});
+  }
+  Type.items = store(Items.data(), Items.size());
+  Type.item_count = Items.size();
+  return finish(Enum, Type);
+}
+
+structdb_type *Forwarder::addTypedef(const TypedefNameDecl *Typedef) {
+  QualType Target = Typedef->getUnderlyingType();
+  if (Target->isVariablyModifiedType())
+    return nullptr;
+  std::string Name = Names.qualified(Typedef);
+  structdb_type Type = begin(Typedef, Name, Name);
+  Type.kind = STRUCTDB_TYPEDEF;
+  QualType Value = Target.getAtomicUnqualifiedType();
+  QualType Element = Ctx.getBaseElementType(Value);
+  bool HasNoSize = Value->isFunctionType() || Value->isObjCObjectType() || Value->isSizelessType();
+  bool Held = !Value->getAsTagDecl() && !HasNoSize && !Element->isIncompleteType();
+  // An array of a template that nothing has instantiated has no layout to store.
+  if (!Held && Value->isArrayType())
+    return nullptr;
+  Type.use = store(use(Target, Held));
+  if (hasMark(Typedef, STRUCTDB_MARK_24_BIT))
+    Type.use->size_bits = STRUCTDB_MARKED_BITS;
+  if (!Type.use->base)
+    Type.use->base =
+        Type.use->ref_key ? Type.use->ref_key : text(Names.spell(Target.getCanonicalType()));
+  return finish(Typedef, Type);
+}
+
+static const NamedDecl *definitionOf(const NamedDecl *Declaration) {
+  if (const auto *Typedef = dyn_cast<TypedefNameDecl>(Declaration)) {
+    QualType Target = Typedef->getUnderlyingType();
+    return Target->isInstantiationDependentType() || Target->isUndeducedType() ? nullptr : Typedef;
+  }
+  const auto *Tag = cast<TagDecl>(Declaration);
+  const auto *Enum = dyn_cast<EnumDecl>(Tag);
+  // `enum class state : uint8_t;` has a layout though it has no body.
+  bool HasLayoutAlone = Enum && Enum->isFixed();
+  const TagDecl *Definition = Tag->getDefinition();
+  if (!Definition && HasLayoutAlone)
+    Definition = Enum;
+  if (!Definition || Definition->isDependentType())
+    return nullptr;
+  return Definition == Enum && Enum->getIntegerType().isNull() ? nullptr : Definition;
+}
+
+structdb_type *Forwarder::add(const NamedDecl *Declaration) {
+  Declaration = definitionOf(Declaration);
+  if (!Declaration || Declaration->isInvalidDecl() ||
+      Declaration->getDeclContext()->isDependentContext())
+    return nullptr;
+  auto [Known, IsNew] = Added.try_emplace(Declaration, nullptr);
+  if (!IsNew)
+    return Known->second;
+  structdb_type *Type = nullptr;
+  if (const auto *Record = dyn_cast<RecordDecl>(Declaration))
+    Type = addRecord(Record);
+  else if (const auto *Enum = dyn_cast<EnumDecl>(Declaration))
+    Type = addEnum(Enum);
+  else
+    Type = addTypedef(cast<TypedefNameDecl>(Declaration));
+  return Added[Declaration] = Type;
+}
+
+structdb_type *Forwarder::forward(const NamedDecl *Declaration) {
+  structdb_type *Type = add(Declaration);
+  while (!Reached.empty()) {
+    const NamedDecl *Next = Reached.back();
+    Reached.pop_back();
+    // An enum that is only promised here is left for the unit that gives its enumerators.
+    if (!isa<TagDecl>(Next) || cast<TagDecl>(Next)->getDefinition())
+      add(Next);
+  }
+  return Type;
+}
+
+void Forwarder::reportIgnored(SourceLocation Loc, const TagDecl *Near, const char *Message) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  structdb_hints Hints = Comments.readLine(Loc).hints;
+  const structdb_type *Record = Near ? forward(Near) : nullptr;
+  if (Record && structdb_hints_ignore(Record->hints, STRUCTDB_RULE_IGNORED_PACKING))
+    return;
+  structdb_type Subject{};
+  Subject.key = Record ? Record->key : "attribute";
+  Subject.hints = &Hints;
+  Subject.origin = SM.getExpansionLoc(Loc).getRawEncoding();
+  structdb_findings_add(findings(), STRUCTDB_RULE_IGNORED_PACKING, &Subject, nullptr, "%s",
+                        Message);
+}
+
+} // namespace structdb

@@ -1,0 +1,155 @@
+// The size and alignment of a type.
+#include "checkers/measure/Measurer.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/Expr.h"
+
+using namespace clang;
+
+namespace structdb {
+
+bool hasMark(const Decl *Declaration, StringRef Mark) {
+  return llvm::any_of(Declaration->specific_attrs<AnnotateAttr>(),
+                      [&](const AnnotateAttr *Note) { return Note->getAnnotation() == Mark; });
+}
+
+structdb_byte_order statedOrder(const Decl *Declaration) {
+  if (Declaration && hasMark(Declaration, "big-endian"))
+    return STRUCTDB_ORDER_BIG;
+  if (Declaration && hasMark(Declaration, "little-endian"))
+    return STRUCTDB_ORDER_LITTLE;
+  return STRUCTDB_ORDER_UNSTATED;
+}
+
+structdb_builtin classify(const BuiltinType *Type) {
+  switch (Type->getKind()) {
+  case BuiltinType::Bool: return STRUCTDB_BUILTIN_BOOL;
+  case BuiltinType::Char_S:
+  case BuiltinType::Char_U: return STRUCTDB_BUILTIN_PLAIN_CHAR;
+  case BuiltinType::WChar_S:
+  case BuiltinType::WChar_U: return STRUCTDB_BUILTIN_WCHAR;
+  case BuiltinType::Float: return STRUCTDB_BUILTIN_FLOAT;
+  case BuiltinType::Double: return STRUCTDB_BUILTIN_DOUBLE;
+  case BuiltinType::LongDouble: return STRUCTDB_BUILTIN_LONG_DOUBLE;
+  case BuiltinType::Half: return STRUCTDB_BUILTIN_FP16;
+  case BuiltinType::BFloat16: return STRUCTDB_BUILTIN_BFLOAT;
+  case BuiltinType::Float16:
+  case BuiltinType::Float128: return STRUCTDB_BUILTIN_SIZED_FLOAT;
+  default: break;
+  }
+  if (Type->isInteger())
+    return Type->isSignedInteger() ? STRUCTDB_BUILTIN_SIGNED : STRUCTDB_BUILTIN_UNSIGNED;
+  if (Type->isFixedPointType() || Type->isNullPtrType())
+    return STRUCTDB_BUILTIN_INTEGER_SIZED;
+  return STRUCTDB_BUILTIN_OTHER;
+}
+
+structdb_layout_attribute describeAttribute(const Decl *Owner, const InheritableAttr *Attribute) {
+  structdb_layout_attribute Described{};
+  Described.on_member = isa<FieldDecl>(Owner);
+  Described.on_forward_declaration = Attribute->isInherited() && isa<TagDecl>(Owner);
+  return Described;
+}
+
+uint64_t Measurer::attributeAlignment(const AlignedAttr *Attribute) {
+  if (Attribute->isAlignmentDependent() || Attribute->isAlignmentErrorDependent())
+    return 0;
+  if (!Probed)
+    return Attribute->getAlignment(Ctx);
+  if (!Attribute->isAlignmentExpr())
+    return measure(Attribute->getAlignmentType()->getType()).align_bits;
+  if (!Attribute->getAlignmentExpr())
+    return Abi.default_align_bits;
+  const auto *Trait =
+      dyn_cast<UnaryExprOrTypeTraitExpr>(Attribute->getAlignmentExpr()->IgnoreParenCasts());
+  if (Trait && Trait->getKind() != UETT_SizeOf && Trait->isArgumentType()) {
+    uint64_t Real = measure(Trait->getArgumentType()).align_bits;
+    if (Real != Ctx.getTypeAlign(Trait->getArgumentType()))
+      return Real;
+  }
+  return Attribute->getAlignment(Ctx);
+}
+
+uint64_t Measurer::requestedAlignment(const Decl *Declaration) {
+  SmallVector<structdb_layout_attribute, 2> Attributes;
+  for (const auto *Aligned : Declaration->specific_attrs<AlignedAttr>()) {
+    structdb_layout_attribute Attribute = describeAttribute(Declaration, Aligned);
+    Attribute.align_bits = attributeAlignment(Aligned);
+    Attribute.is_alignas = Aligned->isAlignas();
+    Attributes.push_back(Attribute);
+  }
+  return structdb_layout_requested(&Abi, Attributes.data(), Attributes.size());
+}
+
+structdb_extent Measurer::measureTypedef(const TypedefNameDecl *Typedef) {
+  structdb_extent Extent = measure(Typedef->getUnderlyingType());
+  if (!Typedef->hasAttrs())
+    return Extent;
+  if (hasMark(Typedef, STRUCTDB_MARK_24_BIT))
+    Extent.size_bits = STRUCTDB_MARKED_BITS;
+  if (uint64_t Requested = requestedAlignment(Typedef))
+    Extent.align_bits = Requested;
+  return Extent;
+}
+
+// The element without its _Atomic or its qualified typedef; null if it has neither.
+static QualType plainElement(QualType Element) {
+  if (const auto *Atomic = Element->getAs<AtomicType>())
+    return Atomic->getValueType()->isBuiltinType() ? QualType() : Atomic->getValueType();
+  bool QualifiedByTypedef = QualType(Element.getTypePtr(), 0).getCVRQualifiers();
+  return QualifiedByTypedef ? Element.getCanonicalType() : QualType();
+}
+
+structdb_extent Measurer::measureArray(const ArrayType *Array) {
+  QualType Plain = plainElement(Array->getElementType());
+  const auto *Fixed = dyn_cast<ConstantArrayType>(Array);
+  return structdb_layout_array(&Abi, measure(Array->getElementType()),
+                               Plain.isNull() ? 0 : measure(Plain).align_bits,
+                               Fixed ? Fixed->getSize().getZExtValue() : 0);
+}
+
+static unsigned addressSpace(const Type *Pointer) {
+  LangAS Space = Pointer->getPointeeType().getAddressSpace();
+  return isTargetAddressSpace(Space) ? toTargetAddressSpace(Space) : 0;
+}
+
+structdb_extent Measurer::measure(QualType Whole) {
+  const Type *T = Whole.getTypePtr();
+  if (!Probed) {
+    TypeInfo Info = Ctx.getTypeInfo(T);
+    return {Info.Width, Info.Align};
+  }
+  if (const auto *Typedef = dyn_cast<TypedefType>(T))
+    return measureTypedef(Typedef->getDecl());
+  QualType Plainer = T->getLocallyUnqualifiedSingleStepDesugaredType();
+  if (Plainer.getTypePtr() != T)
+    return measure(Plainer);
+  if (const auto *Builtin = dyn_cast<BuiltinType>(T))
+    return structdb_builtin_extent(&Abi, classify(Builtin),
+                                   {Ctx.getTypeSize(T), Ctx.getTypeAlign(T)});
+  if (const auto *Array = dyn_cast<ArrayType>(T))
+    return measureArray(Array);
+  if (const RecordDecl *Record = T->getAsRecordDecl())
+    return layout(Record).Extent;
+  if (const auto *Enum = dyn_cast_or_null<EnumDecl>(T->getAsTagDecl())) {
+    QualType Integer = Enum->getIntegerType().isNull() ? Ctx.IntTy : Enum->getIntegerType();
+    return structdb_layout_enum(&Abi, measure(Integer), requestedAlignment(Enum));
+  }
+  if (const auto *Complex = dyn_cast<ComplexType>(T)) {
+    structdb_extent Part = measure(Complex->getElementType());
+    return {Part.size_bits * 2, Part.align_bits};
+  }
+  if (isa<AtomicType>(T) && Abi.gcc)
+    return structdb_layout_atomic(&Abi, measure(cast<AtomicType>(T)->getValueType()));
+  if (isa<VectorType>(T))
+    return structdb_layout_vector(&Abi, Ctx.getTypeSize(T));
+  structdb_extent Pointer = Abi.scalars[STRUCTDB_SCALAR_POINTER];
+  if (T->isPointerType())
+    return structdb_pointer_extent(&Abi, addressSpace(T));
+  if (T->isReferenceType())
+    return Pointer;
+  TypeInfo Info = Ctx.getTypeInfo(T);
+  return {Info.Width, T->isMemberPointerType() ? Pointer.align_bits : Info.Align};
+}
+
+} // namespace structdb

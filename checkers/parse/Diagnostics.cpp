@@ -1,0 +1,93 @@
+#include "checkers/parse/Diagnostics.h"
+
+#include "clang/Basic/DiagnosticSema.h"
+#include "llvm/ADT/SmallString.h"
+
+using namespace clang;
+
+namespace structdb {
+
+static const unsigned AttributeWarnings[] = {
+    diag::warn_attribute_ignored, diag::warn_declspec_attribute_ignored,
+    diag::warn_unknown_attribute_ignored, diag::warn_attribute_after_definition_ignored,
+    diag::warn_attribute_precede_definition};
+
+DiagnosticFilter::DiagnosticFilter(DiagnosticsEngine &Diags, bool HoldErrors)
+    : Diags(Diags), Client(Diags.getClient()), OwnedClient(Diags.takeClient()),
+      HoldErrors(HoldErrors) {
+  Diags.setClient(this, /*ShouldOwnClient=*/false);
+  if (HoldErrors) {
+    Diags.setErrorLimit(0);
+    // Some of Clang's warnings are errors by default, in code that GCC accepts.
+    Diags.setSeverityForAll(diag::Flavor::WarningOrError, diag::Severity::Ignored);
+  }
+  // --analyze passes -w, which silences warnings but not remarks.
+  for (unsigned Warning : AttributeWarnings)
+    Diags.setSeverity(Warning, diag::Severity::Remark, SourceLocation());
+}
+
+static std::string explain(const Diagnostic &Info) {
+  SmallString<128> Text;
+  Info.FormatDiagnostic(Text);
+  if (Text.str().contains("scalar_storage_order") || Text.str().contains("'annotate'"))
+    return "'scalar_storage_order' has no effect here, so the bytes keep the target's order; only "
+           "GCC's C has it (name that compiler), and it goes after the word 'struct'";
+  if (Text.str().contains("packed") || Text.str().contains("aligned"))
+    return std::string(Text.str().contains("packed") ? "'packed'" : "'aligned'") +
+           " has no effect where it stands, so the bytes are not laid out as it suggests; put it "
+           "after the word 'struct' or straight after the closing brace";
+  return "";
+}
+
+void DiagnosticFilter::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
+  if (llvm::is_contained(AttributeWarnings, Info.getID())) {
+    std::string Message = explain(Info);
+    Swallowing = !Message.empty() || HoldErrors || Diags.getIgnoreAllWarnings();
+    if (!Message.empty())
+      IgnoredAttributes.emplace_back(Info.getLocation(), Message);
+    Level = DiagnosticsEngine::Warning;
+  } else if (Level != DiagnosticsEngine::Note) {
+    Swallowing = HoldErrors && Level < DiagnosticsEngine::Error;
+  }
+  if (Swallowing)
+    return;
+  if (HoldErrors)
+    Held.emplace_back(Level, Info);
+  else
+    Client->HandleDiagnostic(Level, Info);
+}
+
+void DiagnosticFilter::BeginSourceFile(const LangOptions &Language, const Preprocessor *PP) {
+  Client->BeginSourceFile(Language, PP);
+}
+
+// Reached only if parsing never finished.
+void DiagnosticFilter::EndSourceFile() {
+  restore();
+  for (const StoredDiagnostic &Stored : Held)
+    Diags.Report(Stored);
+  Client->EndSourceFile();
+}
+
+void DiagnosticFilter::restore() {
+  Diags.setClient(Client, OwnedClient.release() != nullptr);
+}
+
+std::vector<StoredDiagnostic> DiagnosticFilter::release(ASTContext &Ctx) {
+  restore();
+  std::vector<StoredDiagnostic> Errors;
+  llvm::copy_if(Held, std::back_inserter(Errors), [](const StoredDiagnostic &Stored) {
+    return Stored.getLevel() >= DiagnosticsEngine::Error;
+  });
+  if (Errors.empty())
+    return Errors;
+  if (recover(Ctx, Errors)) {
+    Diags.Reset();
+    return Errors;
+  }
+  for (const StoredDiagnostic &Stored : Held)
+    Diags.Report(Stored);
+  return {};
+}
+
+} // namespace structdb

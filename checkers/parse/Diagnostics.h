@@ -1,0 +1,42 @@
+// Stands between Clang and the user while a unit is parsed. It notes layout attributes that Clang
+// ignores, and, when the code was written for another compiler, holds errors back until it is
+// known whether they touch a type.
+#ifndef STRUCTDB_CHECKERS_PARSE_DIAGNOSTICS_H
+#define STRUCTDB_CHECKERS_PARSE_DIAGNOSTICS_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/Diagnostic.h"
+
+namespace structdb {
+
+class DiagnosticFilter : public clang::DiagnosticConsumer {
+public:
+  DiagnosticFilter(clang::DiagnosticsEngine &Diags, bool HoldErrors);
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override;
+  void BeginSourceFile(const clang::LangOptions &Language, const clang::Preprocessor *PP) override;
+  void EndSourceFile() override;
+
+  // Steps aside. Held errors are then either all shown, or all dropped and returned.
+  std::vector<clang::StoredDiagnostic> release(clang::ASTContext &Ctx);
+
+  std::vector<std::pair<clang::SourceLocation, std::string>> IgnoredAttributes;
+
+private:
+  void restore();
+
+  clang::DiagnosticsEngine &Diags;
+  clang::DiagnosticConsumer *Client;
+  std::unique_ptr<clang::DiagnosticConsumer> OwnedClient;
+  std::vector<clang::StoredDiagnostic> Held;
+  bool HoldErrors;
+  bool Swallowing = false; // the notes of what was not passed on
+};
+
+// Whether every error lies in code that cannot change a type. If so, the broken functions lose
+// their bodies, so that the analyzer's other checkers never see them.
+bool recover(clang::ASTContext &Ctx, llvm::ArrayRef<clang::StoredDiagnostic> Errors);
+
+} // namespace structdb
+#endif

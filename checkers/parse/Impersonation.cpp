@@ -1,0 +1,102 @@
+#include "checkers/parse/Impersonation.h"
+
+#include "checkers/support/Compat.h"
+#include "checkers/support/Core.h"
+#include "frontend/toolchain/imitation.h"
+#include "frontend/toolchain/option.h"
+#include "host/process.h"
+
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/Preprocessor.h"
+
+using namespace clang;
+
+namespace structdb {
+
+structdb_profile *probe(CompilerInstance &CI, const std::string &Command, GError **Error) {
+  const LangOptions &Language = CI.getLangOpts();
+  std::string Name =
+      std::string(Language.ObjC ? "objective-" : "") + (Language.CPlusPlus ? "c++" : "c");
+  structdb_clang_settings Settings{};
+  Settings.language = Name.c_str();
+  Settings.triple = CI.getTarget().getTriple().str().c_str();
+  Settings.cpu = CI.getTargetOpts().CPU.c_str();
+  Settings.abi = CI.getTargetOpts().ABI.c_str();
+  Settings.pack_bytes = Language.PackStruct;
+  Settings.short_enums = Language.ShortEnums;
+  return structdb_option_probe(Command.c_str(), &Settings, Error);
+}
+
+void hideAnalyzerMacro(Preprocessor &PP) {
+  std::string Text = PP.getPredefines();
+  const std::string Definition = "#define __clang_analyzer__ 1\n";
+  size_t At = Text.find(Definition);
+  if (At != std::string::npos)
+    PP.setPredefines(Text.erase(At, Definition.size()));
+}
+
+static bool checkTarget(CompilerInstance &CI, const structdb_profile &Profile, GError **Error) {
+  const ASTContext &Ctx = CI.getASTContext();
+  structdb_clang_target Target{};
+  Target.triple = CI.getTarget().getTriple().str().c_str();
+  Target.big_endian = CI.getTarget().isBigEndian();
+  Target.int_bits = Ctx.getTypeSize(Ctx.IntTy);
+  Target.long_bits = Ctx.getTypeSize(Ctx.LongTy);
+  Target.pointer_bits = Ctx.getTypeSize(Ctx.VoidPtrTy);
+  if (!structdb_imitation_check(&Profile, &Target, Error))
+    return false;
+  if (Ctx.getExternalSource())
+    return structdb_fail(Error, "a precompiled header or module holds Clang's view of its types; "
+                                "include the header itself when a compiler is named");
+  return true;
+}
+
+// The driver puts its own system folders last, and its folder of built-in headers among them.
+static void dropDriverFolders(HeaderSearchOptions &Options) {
+  auto &Entries = Options.UserEntries;
+  bool Reached = false;
+  llvm::erase_if(Entries, [&](const HeaderSearchOptions::Entry &Entry) {
+    StringRef Path = Entry.Path;
+    Reached |= Path.contains(Options.ResourceDir) || Path.contains("/include/c++/");
+    return Reached && (Entry.Group == frontend::System || Entry.Group == frontend::ExternCSystem);
+  });
+}
+
+static void useFolders(CompilerInstance &CI, const structdb_profile &Profile) {
+  HeaderSearchOptions &Options = CI.getHeaderSearchOpts();
+  if (Options.UseStandardSystemIncludes || Options.UseBuiltinIncludes)
+    dropDriverFolders(Options);
+  Options.UseBuiltinIncludes = Options.UseStandardSystemIncludes = false;
+  Options.UseStandardCXXIncludes = false;
+  std::string Own = Options.ResourceDir + "/include";
+  Owned<GPtrArray> Folders(structdb_words_new());
+  structdb_imitation_folders(&Profile, Own.c_str(), Folders.get());
+  for (size_t I = 0; I < Folders->len; ++I)
+    Options.AddPath(static_cast<const char *>(Folders->pdata[I]), frontend::System,
+                    /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
+  ApplyHeaderSearchOptions(CI.getPreprocessor().getHeaderSearchInfo(), Options, CI.getLangOpts(),
+                           CI.getTarget().getTriple());
+  for (const char *const *Name = structdb_standard_headers; *Name; ++Name)
+    compat::replaceFile(CI, Own + "/" + *Name, adopt(structdb_imitation_header(*Name)));
+}
+
+bool impersonate(CompilerInstance &CI, const structdb_profile &Profile, const structdb_abi &Abi,
+                 GError **Error) {
+  if (!checkTarget(CI, Profile, Error))
+    return false;
+  Preprocessor &PP = CI.getPreprocessor();
+  std::string Old = PP.getPredefines();
+  size_t CommandLine = Old.find("# 1 \"<command line>\"");
+  if (CommandLine == std::string::npos)
+    return structdb_fail(Error, "cannot find the end of Clang's predefined macros");
+  PP.setPredefines(adopt(structdb_imitation_prelude(&Profile, CLANG_VERSION_MAJOR)) +
+                   Old.substr(CommandLine));
+  useFolders(CI, Profile);
+  CI.getLangOpts().ShortEnums = Abi.short_enums;
+  CI.getLangOpts().PackStruct = Abi.pack_all ? 1 : Abi.default_pack_bits / 8;
+  return true;
+}
+
+} // namespace structdb

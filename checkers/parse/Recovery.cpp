@@ -1,0 +1,136 @@
+// Decides whether a unit's types can be trusted in spite of errors.
+#include "checkers/parse/Diagnostics.h"
+
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/Expr.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/DenseSet.h"
+
+using namespace clang;
+
+namespace structdb {
+namespace {
+
+struct Survey {
+  std::vector<SourceRange> Types; // and static assertions, which speak of types
+  std::vector<std::pair<SourceRange, Decl *>> Code;
+  llvm::DenseSet<SourceLocation> TypeBraces;
+  bool HasInvalidType = false;
+
+  void visit(DeclContext *Context);
+  void visitCode(Decl *Declaration);
+};
+
+} // namespace
+
+void Survey::visitCode(Decl *Declaration) {
+  if (auto *Function = dyn_cast<FunctionDecl>(Declaration)) {
+    if (Function->doesThisDeclarationHaveABody() && Function->getBody())
+      Code.emplace_back(Function->getBody()->getSourceRange(), Function);
+  } else if (auto *Variable = dyn_cast<VarDecl>(Declaration)) {
+    if (Variable->isFileVarDecl() && Variable->hasInit())
+      Code.emplace_back(Variable->getInit()->getSourceRange(), Variable);
+  } else if (isa<FileScopeAsmDecl>(Declaration)) {
+    Code.emplace_back(Declaration->getSourceRange(), Declaration);
+  }
+}
+
+void Survey::visit(DeclContext *Context) {
+  for (Decl *Child : Context->decls()) {
+    if (auto *Template = dyn_cast<TemplateDecl>(Child); Template && Template->getTemplatedDecl())
+      Child = Template->getTemplatedDecl();
+    if (isa<TypeDecl, FieldDecl, EnumConstantDecl, StaticAssertDecl>(Child) &&
+        !Child->isImplicit()) {
+      HasInvalidType |= Child->isInvalidDecl();
+      Types.push_back(Child->getSourceRange());
+    }
+    if (auto *Tag = dyn_cast<TagDecl>(Child))
+      TypeBraces.insert(Tag->getBraceRange().getBegin());
+    visitCode(Child);
+    if (auto *Inner = dyn_cast<DeclContext>(Child))
+      visit(Inner);
+  }
+}
+
+static bool contains(const SourceManager &SM, SourceRange Range, SourceLocation Loc) {
+  if (Range.isInvalid())
+    return false;
+  CharSourceRange Expanded = SM.getExpansionRange(Range);
+  return SM.isPointWithin(SM.getExpansionLoc(Loc), Expanded.getBegin(), Expanded.getEnd());
+}
+
+// After an error the parser skips ahead, for example over a whole nested function.
+static bool skippedAType(const ASTContext &Ctx, const Survey &Found, SourceRange Range) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  CharSourceRange Expanded = SM.getExpansionRange(Range);
+  auto [File, Offset] = SM.getDecomposedLoc(Expanded.getBegin());
+  StringRef Buffer = SM.getBufferData(File);
+  Lexer Raw(SM.getLocForStartOfFile(File), Ctx.getLangOpts(), Buffer.begin(),
+            Buffer.begin() + Offset, Buffer.end());
+  Token Next{};
+  int SinceKeyword = 3;
+  while (!Raw.LexFromRawLexer(Next) && Next.getLocation() < Expanded.getEnd()) {
+    if (Next.is(tok::l_brace) && SinceKeyword < 2 && !Found.TypeBraces.count(Next.getLocation()))
+      return true;
+    StringRef Word = Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
+    SinceKeyword = Word == "struct" || Word == "union" || Word == "enum" ? 0
+                   : Word.empty()                                        ? 3
+                                                                         : SinceKeyword + 1;
+  }
+  return false;
+}
+
+// Outside any body, these concern only how a function or a variable is emitted.
+static bool isAboutCodeGeneration(unsigned ID) {
+  static const unsigned Harmless[] = {diag::err_asm_unknown_register_name,
+                                      diag::err_asm_invalid_global_var_reg,
+                                      diag::err_asm_register_size_mismatch,
+
+                                      diag::err_builtin_definition,
+                                      diag::err_init_element_not_constant,
+                                      diag::err_non_asm_stmt_in_naked_function,
+                                      diag::err_asm_naked_parm_ref,
+                                      diag::err_section_conflict,
+                                      diag::err_alias_is_definition};
+  return llvm::is_contained(Harmless, ID);
+}
+
+static bool isPreprocessorError(unsigned ID) {
+  return ID >= diag::DIAG_START_LEX && ID < diag::DIAG_START_PARSE;
+}
+
+bool recover(ASTContext &Ctx, ArrayRef<StoredDiagnostic> Errors) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  Survey Found;
+  Found.visit(Ctx.getTranslationUnitDecl());
+  if (Found.HasInvalidType)
+    return false;
+  std::vector<Decl *> Broken;
+  for (const StoredDiagnostic &Error : Errors) {
+    SourceLocation Loc = Error.getLocation();
+    if (Error.getLevel() == DiagnosticsEngine::Fatal || Loc.isInvalid() ||
+        isPreprocessorError(Error.getID()))
+      return false;
+    if (isAboutCodeGeneration(Error.getID()))
+      continue;
+    auto Code =
+        llvm::find_if(Found.Code, [&](auto &Part) { return contains(SM, Part.first, Loc); });
+    // An unclosed brace makes a body swallow the rest of the file.
+    if (Code == Found.Code.end() || Error.getID() == diag::err_expected ||
+        skippedAType(Ctx, Found, Code->first))
+      return false;
+    // A class around a method's body is not touched by it; a type inside the body is.
+    if (llvm::any_of(Found.Types, [&](SourceRange Type) {
+          return contains(SM, Type, Loc) && contains(SM, Code->first, Type.getBegin());
+        }))
+      return false;
+    Broken.push_back(Code->second);
+  }
+  for (Decl *Declaration : Broken)
+    if (auto *Function = dyn_cast<FunctionDecl>(Declaration))
+      Function->setBody(new (Ctx) CompoundStmt(Function->getLocation()));
+  return true;
+}
+
+} // namespace structdb

@@ -1,0 +1,241 @@
+#include "checkers/session/Session.h"
+
+#include "checkers/calls/Calls.h"
+#include "checkers/parse/Impersonation.h"
+#include "checkers/parse/Skipping.h"
+#include "checkers/support/Compat.h"
+#include "frontend/calls/callgraph.h"
+#include "frontend/unit/unit.h"
+#include "host/path.h"
+
+#include "clang/Basic/FileSystemStatCache.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+
+using namespace clang;
+
+namespace structdb {
+namespace {
+
+// A header that appears where a search once failed changes the unit, so the cache must know where.
+class AbsenceRecorder : public FileSystemStatCache {
+public:
+  explicit AbsenceRecorder(structdb_manifest *Manifest) : Manifest(Manifest) {}
+
+protected:
+  std::error_code getStat(StringRef Path, llvm::vfs::Status &Status, bool IsFile,
+                          std::unique_ptr<llvm::vfs::File> *File,
+                          llvm::vfs::FileSystem &System) override {
+    std::error_code Result = get(Path, Status, IsFile, File, nullptr, System);
+    if (Result == std::errc::no_such_file_or_directory)
+      structdb_manifest_add_absent(Manifest, Path.str().c_str());
+    return Result;
+  }
+
+private:
+  structdb_manifest *Manifest;
+};
+
+// Clang's own objects point into a session until the compilation ends, and one process may run
+// several compilations, so sessions are closed but never freed.
+Session *Current = nullptr;
+auto *const AllSessions = new std::vector<std::unique_ptr<Session>>;
+
+} // namespace
+
+std::string findingText(const structdb_finding &Finding) {
+  return std::string(Finding.message) + " [" + structdb_rule_names[Finding.rule] + "]";
+}
+
+Session *Session::current() {
+  return Current;
+}
+
+void Session::report(DiagnosticsEngine::Level Level, SourceLocation Loc,
+                     const std::string &Message) {
+  DiagnosticsEngine &Diags = CI.getDiagnostics();
+  Diags.Report(Loc, Diags.getCustomDiagID(Level, "%0")) << Message;
+}
+
+void Session::start(CompilerInstance &CI, const Options &Chosen) {
+  if (Current)
+    return;
+  Session *Self = AllSessions->emplace_back(std::make_unique<Session>(CI, Chosen)).get();
+  GError *Error = nullptr;
+  if (Self->open(&Error))
+    Current = Self;
+  else
+    Self->report(DiagnosticsEngine::Fatal, {}, std::string("StructDB: ") + Error->message);
+  g_clear_error(&Error);
+}
+
+bool Session::open(GError **Error) {
+  if (!structdb_rules_parse(Chosen.Disable.c_str(), &Disabled, Error))
+    return false;
+  Manifest.reset(structdb_manifest_create());
+  if (!Chosen.Manifest.empty()) {
+    CI.getFileManager().setStatCache(std::make_unique<AbsenceRecorder>(Manifest.get()));
+    for (const auto &Folder : CI.getHeaderSearchOpts().UserEntries)
+      if (!llvm::sys::fs::exists(Folder.Path))
+        structdb_manifest_add_absent(Manifest.get(), Folder.Path.c_str());
+  }
+  structdb_abi Abi{};
+  if (!Chosen.Profile.empty() || !Chosen.Compiler.empty()) {
+    Profile.reset(Chosen.Profile.empty() ? probe(CI, Chosen.Compiler, Error)
+                                         : structdb_profile_read(Chosen.Profile.c_str(), Error));
+    if (!Profile)
+      return false;
+    structdb_profile_abi(Profile.get(), &Abi);
+    if (!impersonate(CI, *Profile, Abi, Error))
+      return false;
+  }
+  Preprocessor &PP = CI.getPreprocessor();
+  ASTContext &Ctx = CI.getASTContext();
+  hideAnalyzerMacro(PP);
+  std::string Root =
+      adopt(Chosen.Root.empty() ? structdb_path_project_root(".")
+                                : structdb_path_resolve(Chosen.Root.c_str(), nullptr));
+  Sizes = std::make_unique<Measurer>(Ctx, PP, Profile ? &Abi : nullptr);
+  Names = std::make_unique<Naming>(Ctx, PP.getHeaderSearchInfo(), Root);
+  Types = std::make_unique<Forwarder>(Ctx, PP, *Sizes, *Names, Chosen.Pedantic);
+  Filter = std::make_unique<DiagnosticFilter>(CI.getDiagnostics(), Abi.gcc);
+  describeTarget();
+  // Under `scan` no other checker wants the bodies, and for GCC an error in one would be passed
+  // over.
+  bool WantsOnlyTypes = !Chosen.Manifest.empty() && !Chosen.Calls;
+  SkipsBodies = WantsOnlyTypes && Abi.gcc && !Abi.cxx;
+  CI.getFrontendOpts().SkipFunctionBodies |= SkipsBodies;
+  return true;
+}
+
+void Session::describeTarget() {
+  structdb_db &Db = Types->db();
+  const llvm::Triple &Triple = CI.getTarget().getTriple();
+  std::string Name = Profile ? adopt(structdb_profile_triple(Profile.get())) : Triple.str();
+  Db.target.triple = structdb_arena_text(&Db.arena, Name.c_str());
+  Db.target.compiler = Sizes->abi().gcc ? "gcc" : "clang";
+  Db.target.big_endian = Sizes->abi().big_endian;
+  Db.target.pointer_bits = Sizes->measure(CI.getASTContext().VoidPtrTy).size_bits;
+  if (!Profile && Triple.getOS() == llvm::Triple::UnknownOS)
+    Db.target.note = "Clang's ABI was used. GCC's differs on bare-metal targets; if GCC builds the "
+                     "firmware, name it.";
+}
+
+bool Session::shouldSkipBody(const Decl *Function) const {
+  return !SkipsBodies || canSkipBody(Function, CI.getPreprocessor());
+}
+
+void Session::endParse() {
+  const SourceManager &SM = CI.getSourceManager();
+  for (const StoredDiagnostic &Error : Filter->release(CI.getASTContext())) {
+    SourceLocation Loc = SM.getExpansionLoc(Error.getLocation());
+    std::string Message = "passed over an error that touches no type: " + Error.getMessage().str();
+    std::string Place = Names->file(Loc) + ":" + std::to_string(SM.getExpansionLineNumber(Loc));
+    std::string Note =
+        SM.isInSystemHeader(Loc)
+            ? "structdb: note: passed over errors that touch no type in " + Names->file(Loc)
+            : Place.append(": note: ").append(Message);
+    structdb_manifest_add_note(Manifest.get(), Note.c_str());
+    report(DiagnosticsEngine::Remark, Loc, "StructDB " + Message);
+  }
+  Parsed = !CI.getDiagnostics().hasErrorOccurred();
+}
+
+void Session::flush(Reporter Report) {
+  const SourceManager &SM = CI.getSourceManager();
+  GPtrArray *Findings = Types->findings();
+  for (unsigned I = 0; I < Findings->len; ++I) {
+    auto &Finding = *static_cast<structdb_finding *>(Findings->pdata[I]);
+    SourceLocation Loc = SM.getExpansionLoc(SourceLocation::getFromRawEncoding(Finding.origin));
+    if (Disabled & 1U << Finding.rule || Loc.isInvalid() || SM.isInSystemHeader(Loc))
+      continue;
+    if (!Reported.insert(std::to_string(Loc.getRawEncoding()) + Finding.message).second)
+      continue;
+    g_free(Finding.file);
+    Finding.file = g_strdup(Names->file(Loc).c_str());
+    Finding.line = SM.getExpansionLineNumber(Loc);
+    Finding.column = SM.getExpansionColumnNumber(Loc);
+    structdb_manifest_add_finding(Manifest.get(), &Finding);
+    Report(Finding, Loc);
+  }
+  g_ptr_array_set_size(Findings, 0);
+}
+
+void Session::forward(const NamedDecl *Declaration, Reporter Report) {
+  if (!Forwarder::isDefinition(Declaration) || !Types->isOwn(Declaration))
+    return;
+  Types->forward(Declaration);
+  flush(Report);
+}
+
+// The innermost record that is defined on, around or just below the line.
+const TagDecl *Session::definitionNear(SourceLocation Loc) const {
+  const SourceManager &SM = CI.getSourceManager();
+  FileID File = SM.getFileID(SM.getExpansionLoc(Loc));
+  unsigned Line = SM.getExpansionLineNumber(Loc);
+  for (unsigned Slack : {0, 1})
+    for (const TagDecl *Tag : Definitions)
+      if (SM.getFileID(SM.getExpansionLoc(Tag->getLocation())) == File &&
+          SM.getExpansionLineNumber(Tag->getBeginLoc()) <= Line + Slack &&
+          Line <= SM.getExpansionLineNumber(Tag->getEndLoc()))
+        return Tag;
+  return nullptr;
+}
+
+void Session::sweep(bool Everything, Reporter Report) {
+  Types->sweep(CI.getASTContext().getTranslationUnitDecl(), Everything);
+  for (const auto &[Loc, Message] : Filter->IgnoredAttributes)
+    Types->reportIgnored(Loc, definitionNear(Loc), Message.c_str());
+  if (Sizes->pragmas())
+    for (SourceLocation Loc : Sizes->pragmas()->Ignored)
+      Types->reportIgnored(Loc, nullptr,
+                           "GCC ignores this #pragma pack, so the records after it keep their "
+                           "padding; write 1, 2, 4, 8 or 16 itself, not a macro");
+  flush(Report);
+}
+
+void Session::recordCalls() {
+  if (!std::exchange(RecordedCalls, true))
+    collectCalls(CI.getASTContext(), *Names, *Manifest->calls);
+}
+
+bool Session::writeManifest(GError **Error) {
+  compat::forEachFile(CI.getSourceManager(), [&](StringRef Path, StringRef Text) {
+    structdb_manifest_add_file(Manifest.get(), Path.str().c_str(), Text.data(), Text.size());
+  });
+  if (Chosen.Types &&
+      !structdb_unit_write_chunks(&Types->db(), Chosen.Chunks.c_str(), Manifest->chunks, Error))
+    return false;
+  return structdb_manifest_write(Manifest.get(), Chosen.Manifest.c_str(), Error);
+}
+
+bool Session::write(GError **Error) {
+  if (!Chosen.Manifest.empty())
+    return writeManifest(Error);
+  const SourceManager &SM = CI.getSourceManager();
+  std::string Source = SM.getFilename(SM.getLocForStartOfFile(SM.getMainFileID())).str();
+  if (Chosen.Calls && !structdb_callgraph_write_unit(Manifest->calls, Source.c_str(),
+                                                     Chosen.CallGraphOutput.c_str(), Error))
+    return false;
+  return !Chosen.Types || structdb_unit_write(&Types->db(), Source.c_str(), Chosen.Output.c_str(),
+                                              Chosen.OutputDir.c_str(), Error);
+}
+
+void Session::finish() {
+  Session *Self = std::exchange(Current, nullptr);
+  if (!Self || !Self->Parsed)
+    return;
+  // The analyzer has done these already, unless it is not running or has skipped the file.
+  if (Self->Chosen.Types)
+    Self->sweep(/*Everything=*/true, [&](const structdb_finding &Finding, SourceLocation Loc) {
+      Self->report(DiagnosticsEngine::Warning, Loc, findingText(Finding));
+    });
+  if (Self->Chosen.Calls)
+    Self->recordCalls();
+  GError *Error = nullptr;
+  if (!structdb_db_check_limits(&Self->Types->db(), &Error) || !Self->write(&Error))
+    Self->report(DiagnosticsEngine::Error, {}, std::string("StructDB: ") + Error->message);
+  g_clear_error(&Error);
+}
+
+} // namespace structdb

@@ -1,0 +1,59 @@
+// Every test of Clang's version is in this file.
+#ifndef STRUCTDB_CHECKERS_SUPPORT_COMPAT_H
+#define STRUCTDB_CHECKERS_SUPPORT_COMPAT_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/Version.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/StaticAnalyzer/Core/AnalyzerOptions.h"
+
+namespace structdb::compat {
+
+// Clang 16 began to leave non-POD members of a packed record aligned, as GCC does.
+constexpr bool LeavesNonPODUnpacked = CLANG_VERSION_MAJOR >= 16;
+
+// Clang 16 began to count a class with defaulted special members as POD, as GCC does.
+constexpr bool DefaultedMembersArePOD = CLANG_VERSION_MAJOR >= 16;
+
+inline clang::AnalyzerOptions &analyzerOptions(clang::CompilerInstance &CI) {
+#if CLANG_VERSION_MAJOR >= 18
+  return CI.getAnalyzerOpts();
+#else
+  return *CI.getAnalyzerOpts();
+#endif
+}
+
+inline unsigned bitWidth(const clang::FieldDecl *Field) {
+#if CLANG_VERSION_MAJOR >= 20
+  return Field->getBitWidthValue();
+#else
+  return Field->getBitWidthValue(Field->getASTContext());
+#endif
+}
+
+// Calls Visit(path, text) for each file whose text the unit read.
+template <typename Visitor> void forEachFile(const clang::SourceManager &SM, Visitor Visit) {
+  for (auto It = SM.fileinfo_begin(); It != SM.fileinfo_end(); ++It) {
+    auto Text = It->second->getBufferDataIfLoaded();
+    if (!Text || It->second->BufferOverridden)
+      continue;
+#if CLANG_VERSION_MAJOR >= 18
+    Visit(It->first.getName(), *Text);
+#else
+    Visit(It->first->getName(), *Text);
+#endif
+  }
+}
+
+inline void replaceFile(clang::CompilerInstance &CI, llvm::StringRef Path, llvm::StringRef Text) {
+  auto File = CI.getFileManager().getOptionalFileRef(Path);
+  if (File)
+    CI.getSourceManager().overrideFileContents(*File, llvm::MemoryBuffer::getMemBufferCopy(Text));
+}
+
+} // namespace structdb::compat
+#endif
