@@ -9,8 +9,12 @@ sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 sources '*.c' '*.h' '*.cpp' ':!tests/lit' | xargs clang-format-14 --dry-run --Werror
 sources dev .ci/run '*.sh' '*.bash' scan-build-configs/structdb-scan-build | xargs shellcheck
 
+sources '*.py' ':!tests/lit' | xargs /usr/bin/python3 -m flake8
+
+tests/layers.sh
+
 read -ra libraries <<<"$(pkg-config --cflags glib-2.0 libxml-2.0 | sed 's/-I/-isystem/g')"
-flags=(-Xclang -analyzer-config -Xclang mode=shallow -Wall -Wextra -Werror -I. -Ic_core -Ic_core/include -isystem "$build/c_core" "${libraries[@]}")
+flags=(-Xclang -analyzer-config -Xclang mode=shallow -Wall -Wextra -Werror -I. -Ic_core -Ic_core/library/include -isystem "$build/c_core/tools/generated" "${libraries[@]}")
 tidy() { xargs -P "$(nproc)" -I{} clang-tidy-14 --quiet {} -- "${flags[@]}" "$@" 2>&1 | { grep -v 'warnings\? generated' || :; }; }
 sources '*.c' ':!tests/lit' ':!tests/compat' | tidy -std=c11 -D_GNU_SOURCE '-DCOMPAT_DIR=""'
 # Clang's headers take far longer than our code, so the C++ is read in the build's two large units.

@@ -79,8 +79,9 @@ bool structdb_cli_protect_sources(structdb_call *call, const structdb_scan *scan
 int structdb_cli_scan_to_file(structdb_call *call, structdb_scan *scan,
                               structdb_scan_options *options, const char *output, bool keep_going) {
   unsigned disabled = 0;
-  if ((options->disabled && !structdb_rules_parse(options->disabled, &disabled, &call->error)) ||
-      !structdb_cli_scan(call, scan, options) || !structdb_cli_protect_sources(call, scan, output))
+  if (options->disabled && !structdb_rules_parse(options->disabled, &disabled, &call->error))
+    return STRUCTDB_EXIT_FAILED;
+  if (!structdb_cli_scan(call, scan, options) || !structdb_cli_protect_sources(call, scan, output))
     return STRUCTDB_EXIT_FAILED;
   structdb_findings_settle(scan->findings, disabled);
   structdb_cli_print_findings(scan->findings, scan->root, stderr);

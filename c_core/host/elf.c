@@ -16,9 +16,10 @@ typedef struct visitor {
 /* libdwfl cannot relocate these machines. Their debug sections need only type 1, a 32-bit word. */
 static bool needs_our_relocation(Elf *elf) {
   GElf_Ehdr header;
-  return gelf_getehdr(elf, &header) && header.e_type == ET_REL &&
-         (header.e_machine == EM_AVR || header.e_machine == EM_MSP430 ||
-          header.e_machine == EM_XTENSA);
+  if (!gelf_getehdr(elf, &header) || header.e_type != ET_REL)
+    return false;
+  return header.e_machine == EM_AVR || header.e_machine == EM_MSP430 ||
+         header.e_machine == EM_XTENSA;
 }
 
 static void relocate(Elf *elf) {

@@ -19,12 +19,13 @@ bool structdb_files_find(const char *path, bool (*wanted)(const char *name), GPt
   for (FTSENT *entry; ok && (entry = fts_read(walk));) {
     bool top = entry->fts_level == FTS_ROOTLEVEL;
     int kind = entry->fts_info;
+    bool is_folder = kind == FTS_D || kind == FTS_DP || kind == FTS_DC;
     if (!top && entry->fts_name[0] == '.')
       fts_set(walk, entry, FTS_SKIP);
     else if (kind == FTS_NS || kind == FTS_DNR || kind == FTS_ERR)
       ok =
           structdb_fail(error, "cannot read %s: %s", entry->fts_path, g_strerror(entry->fts_errno));
-    else if (kind != FTS_D && kind != FTS_DP && kind != FTS_DC && (top || wanted(entry->fts_name)))
+    else if (!is_folder && (top || wanted(entry->fts_name)))
       g_ptr_array_add(paths, g_strdup(entry->fts_path));
   }
   fts_close(walk);
@@ -50,6 +51,9 @@ void structdb_folder_prune(const char *folder, int64_t seconds) {
 bool structdb_files_are_one(const char *a, const char *b) {
   GStatBuf first;
   GStatBuf second;
-  return a && b && g_stat(a, &first) == 0 && g_stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+  if (!a || !b)
+    return false;
+  if (g_stat(a, &first) != 0 || g_stat(b, &second) != 0)
+    return false;
+  return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }

@@ -20,13 +20,14 @@ static void append_pairs(GByteArray *bytes, const char *at, size_t length) {
 /* Checks that a dump's offset follows on, and fills in the lines that a `*` stood for. */
 static bool reach_offset(structdb_hex *hex, uint64_t offset, GByteArray *bytes, GError **error) {
   uint64_t gap = offset - hex->next_offset;
+  bool starts_new_dump = !offset && !hex->repeating;
   if (hex->repeating && offset > hex->next_offset && gap % hex->row_bytes == 0) {
     if (gap > MAX_REPEATED_BYTES)
       return structdb_fail(error, "'*' stands for more than the limit of %d bytes",
                            MAX_REPEATED_BYTES);
     for (; gap; gap -= hex->row_bytes)
       g_byte_array_append(bytes, hex->row, (unsigned)hex->row_bytes);
-  } else if (hex->in_dump && gap && (offset || hex->repeating)) {
+  } else if (hex->in_dump && gap && !starts_new_dump) {
     return structdb_fail(
         error, "the offset is 0x%" PRIx64 " where 0x%" PRIx64 " should follow; a line is missing",
         offset, hex->next_offset);
@@ -60,7 +61,8 @@ static bool read_dump_line(structdb_hex *hex, const char *line, bool is_xxd, GBy
   size_t widest = 0;
   for (size_t length; at < end; at += length + strspn(at + length, " ")) {
     length = strspn(at, digits);
-    if (!length || length % 2 || (at[length] && at[length] != ' '))
+    bool ends_word = !at[length] || at[length] == ' ';
+    if (!length || length % 2 || !ends_word)
       return structdb_fail(error, "'%.*s' is not whole bytes in hexadecimal", (int)strcspn(at, " "),
                            at);
     append_pairs(bytes, at, length);
@@ -70,8 +72,9 @@ static bool read_dump_line(structdb_hex *hex, const char *line, bool is_xxd, GBy
   if (count > sizeof hex->row)
     return structdb_fail(error, "a line of a dump cannot hold more than %zu bytes",
                          sizeof hex->row);
-  if (count && (widest == 8 || (!is_xxd && widest > 2) ||
-                (is_xxd && widest > 2 && !text_agrees(end, bytes->data + first, count))))
+  /* Plain xxd joins bytes in pairs, and that alone is not ambiguous. */
+  bool is_plain_xxd = is_xxd && widest != 8 && text_agrees(end, bytes->data + first, count);
+  if (widest > 2 && !is_plain_xxd)
     return structdb_fail(
         error, "this dump shows words, whose byte order is ambiguous; use plain xxd or hexdump -C");
   if (count)
@@ -80,8 +83,13 @@ static bool read_dump_line(structdb_hex *hex, const char *line, bool is_xxd, GBy
   return true;
 }
 
+/* 0x, or the \x of a C string. */
+static bool has_prefix(const char *at) {
+  return (at[0] == '0' || at[0] == '\\') && g_ascii_tolower(at[1]) == 'x';
+}
+
 static bool read_token(const char *at, size_t length, GByteArray *bytes, GError **error) {
-  bool prefixed = length > 2 && (at[0] == '0' || at[0] == '\\') && g_ascii_tolower(at[1]) == 'x';
+  bool prefixed = length > 2 && has_prefix(at);
   const char *number = at + (prefixed ? 2 : 0);
   size_t count = length - (prefixed ? 2 : 0);
   int shown = (int)MIN(length, 40);
@@ -110,6 +118,13 @@ static void blank_comments(char *line) {
     *comment = '\0';
 }
 
+/* A dash between two bytes only divides them. */
+static bool follows_minus_sign(const char *line, const char *at) {
+  if (at == line || at[-1] != '-')
+    return false;
+  return at - 1 == line || strchr(separators, at[-2]);
+}
+
 static bool read_list(char *line, GByteArray *bytes, GError **error) {
   blank_comments(line);
   /* The first and last lines of a C array, as xxd -i writes one. */
@@ -125,7 +140,7 @@ static bool read_list(char *line, GByteArray *bytes, GError **error) {
     size_t length = 1;
     while (at[length] && at[length] != '\\' && !strchr(separators, at[length]))
       length++;
-    if (at > line && at[-1] == '-' && (at - 1 == line || strchr(separators, at[-2])))
+    if (follows_minus_sign(line, at))
       return structdb_fail(error, "a negative number is not a byte");
     if (!read_token(at, length, bytes, error))
       return false;
@@ -137,7 +152,8 @@ static bool read_list(char *line, GByteArray *bytes, GError **error) {
   if (prefixed && prefixed != tokens)
     return structdb_fail(error,
                          "some numbers have 0x and some do not, so the others may be decimal");
-  if (!prefixed && first_length >= 4 && tokens > 2 && pairs == tokens - 1)
+  bool rest_are_bytes = tokens > 2 && pairs == tokens - 1;
+  if (!prefixed && first_length >= 4 && rest_are_bytes)
     return structdb_fail(error,
                          "the first number may be an offset or data; put a colon after an offset");
   return true;
@@ -148,8 +164,9 @@ static bool read_line(structdb_hex *hex, char *line, GByteArray *bytes, GError *
   bool has_offset = length >= 4 && length <= 16;
   if (has_offset && line[length] == ':' && line[length + 1] == ' ')
     return read_dump_line(hex, line, true, bytes, error);
-  if (has_offset && ((!line[length] && hex->in_dump) ||
-                     (length >= 7 && !strncmp(line + length, "  ", 2) && strchr(line, '|'))))
+  bool is_final_offset = !line[length] && hex->in_dump;
+  bool is_hexdump_row = length >= 7 && g_str_has_prefix(line + length, "  ") && strchr(line, '|');
+  if (has_offset && (is_final_offset || is_hexdump_row))
     return read_dump_line(hex, line, false, bytes, error);
   if (!strcmp(line, "*") && hex->in_dump && hex->row_bytes)
     return hex->repeating = true;

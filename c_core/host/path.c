@@ -59,8 +59,9 @@ bool structdb_path_matches(const char *path, char *const *patterns, const char *
     g_autofree char *subject = g_strconcat("/", relative, "/", NULL);
     g_autofree char *parts =
         g_strconcat("*/", *patterns, g_str_has_suffix(*patterns, "/") ? "*" : "/*", NULL);
-    if (structdb_path_is_within(path, here) || structdb_text_matches(parts, subject) ||
-        (g_path_is_absolute(*patterns) && structdb_text_matches(*patterns, path)))
+    bool matches_whole = g_path_is_absolute(*patterns) && structdb_text_matches(*patterns, path);
+    if (matches_whole || structdb_path_is_within(path, here) ||
+        structdb_text_matches(parts, subject))
       return true;
   }
   return false;

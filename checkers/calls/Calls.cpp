@@ -21,10 +21,12 @@ public:
   static bool shouldWalkTypesOfTypeLocs() { return false; }
 
   bool TraverseDecl(Decl *Declaration) {
-    return !Declaration ||
-           (!isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(Declaration) &&
-            !isOwn(Declaration)) ||
-           RecursiveASTVisitor::TraverseDecl(Declaration);
+    if (!Declaration)
+      return true;
+    bool IsScope = isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(Declaration);
+    if (!IsScope && !isOwn(Declaration))
+      return true;
+    return RecursiveASTVisitor::TraverseDecl(Declaration);
   }
 
   bool VisitFunctionDecl(const FunctionDecl *Function) {

@@ -25,11 +25,16 @@ static std::optional<llvm::APSInt> valueOf(const NamedDecl *Declaration) {
   if (const auto *Item = dyn_cast_or_null<EnumConstantDecl>(Declaration))
     return Item->getInitVal();
   const auto *Variable = dyn_cast_or_null<VarDecl>(Declaration);
-  if (!Variable || !Variable->getType().isConstQualified() || !Variable->getInit() ||
-      Variable->getInit()->isValueDependent())
+  if (!Variable || !Variable->getType().isConstQualified())
+    return std::nullopt;
+  if (!Variable->getInit() || Variable->getInit()->isValueDependent())
     return std::nullopt;
   const APValue *Value = Variable->evaluateValue();
   return Value && Value->isInt() ? std::optional(Value->getInt()) : std::nullopt;
+}
+
+static bool meanTheSame(const NamedDecl *A, const NamedDecl *B, bool Constant) {
+  return Constant ? llvm::APSInt::isSameValue(*valueOf(A), *valueOf(B)) : enumOf(A) == enumOf(B);
 }
 
 void CommentReader::index(const DeclContext *Context) {
@@ -67,9 +72,7 @@ const NamedDecl *CommentReader::find(StringRef Name, bool Constant) {
     unsigned Rank = 1 + Visible + (Current ? 2 * sharedScopes(Candidate, Current) : 0);
     if (Rank > BestRank)
       Best = Candidate;
-    else if (Rank == BestRank && Best &&
-             (Constant ? !llvm::APSInt::isSameValue(*valueOf(Best), *valueOf(Candidate))
-                       : enumOf(Best) != enumOf(Candidate)))
+    else if (Rank == BestRank && Best && !meanTheSame(Best, Candidate, Constant))
       Best = nullptr;
     BestRank = std::max(Rank, BestRank);
   }
@@ -144,8 +147,9 @@ static const TagDecl *definedWithin(const NamedDecl *Declaration, QualType Type)
     Type = QualType(Type->getPointeeOrArrayElementType(), 0);
   const TagDecl *Tag = Type->getAsTagDecl();
   const SourceManager &SM = Declaration->getASTContext().getSourceManager();
-  if (!Tag || !Tag->isCompleteDefinition() || Tag->getBeginLoc().isInvalid() ||
-      Declaration->getBeginLoc().isInvalid())
+  if (!Tag || !Tag->isCompleteDefinition())
+    return nullptr;
+  if (Tag->getBeginLoc().isInvalid() || Declaration->getBeginLoc().isInvalid())
     return nullptr;
   auto [File, Offset] = SM.getDecomposedExpansionLoc(Tag->getBeginLoc());
   auto [OwnFile, OwnOffset] = SM.getDecomposedExpansionLoc(Declaration->getBeginLoc());

@@ -164,7 +164,8 @@ void Measurer::takeClangs(const RecordDecl *Record, RecordLayout &Layout) {
   structdb_extent Extent = {static_cast<uint64_t>(Ctx.toBits(Given.getSize())),
                             static_cast<uint64_t>(Ctx.toBits(Given.getAlignment()))};
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
-  bool Same = (Extent.size_bits == Layout.Extent.size_bits || (Class && Class->getNumVBases())) &&
+  bool HasVirtualBases = Class && Class->getNumVBases();
+  bool Same = (Extent.size_bits == Layout.Extent.size_bits || HasVirtualBases) &&
               Extent.align_bits == Layout.Extent.align_bits;
   for (const FieldDecl *Field : Record->fields()) {
     uint64_t &OffsetBits = Layout.OffsetsBits[Field->getFieldIndex()];

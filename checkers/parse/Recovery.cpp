@@ -74,9 +74,10 @@ static bool skippedAType(const ASTContext &Ctx, const Survey &Found, SourceRange
     if (Next.is(tok::l_brace) && SinceKeyword < 2 && !Found.TypeBraces.count(Next.getLocation()))
       return true;
     StringRef Word = Next.is(tok::raw_identifier) ? Next.getRawIdentifier() : "";
-    SinceKeyword = Word == "struct" || Word == "union" || Word == "enum" ? 0
-                   : Word.empty()                                        ? 3
-                                                                         : SinceKeyword + 1;
+    if (Word == "struct" || Word == "union" || Word == "enum")
+      SinceKeyword = 0;
+    else
+      SinceKeyword = Word.empty() ? 3 : SinceKeyword + 1;
   }
   return false;
 }

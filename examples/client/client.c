@@ -1,41 +1,83 @@
-/* Prints each record of a file as JSON, and then one value from it by path.
+/* Reads a stream of records, or of frames with a header. Prints each as JSON and then, if it has
+ * one, its value at PATH.
  *
- *   client firmware.xml motor_status 'phase[2].amps' capture.bin */
+ *   client firmware.xml motor_status 'phase[2].amps' capture.bin
+ *   client firmware.xml frame_header rpm telemetry.bin id length 0xa55a */
 #include <structdb/structdb.h>
 
 #include <stdlib.h>
+#include <string.h>
+
+static void report(structdb_error *error) {
+  fprintf(stderr, "client: %s\n", structdb_error_message(error));
+  structdb_error_free(error);
+}
 
 static void check(structdb_error *error) {
   if (!error)
     return;
-  fprintf(stderr, "client: %s\n", structdb_error_message(error));
-  structdb_error_free(error);
+  report(error);
   exit(2);
 }
 
+static void show(const structdb_frame *frame, const char *path) {
+  check(structdb_frame_print(frame, STRUCTDB_FORMAT_JSON, stdout));
+  const void *bytes = NULL;
+  size_t size_bytes = 0;
+  const structdb_decoder *decoder = structdb_frame_payload(frame, &bytes, &size_bytes);
+  double value = 0;
+  structdb_error *error = structdb_decoder_read_double(decoder, bytes, size_bytes, path, &value);
+  if (!error)
+    printf("%s = %g\n", path, value);
+  else if (structdb_error_code(error) == STRUCTDB_ERROR_NOT_FOUND)
+    structdb_error_free(error); /* it belongs to another message */
+  else
+    check(error);
+}
+
+/* Returns false if the stream was damaged. */
+static bool show_all(structdb_parser *parser, FILE *capture, const char *path) {
+  bool intact = true;
+  while (!structdb_parser_is_done(parser)) {
+    const structdb_frame *frame = NULL;
+    structdb_error *damage = structdb_parser_next(parser, &frame);
+    if (damage) {
+      report(damage);
+      intact = false;
+    } else if (frame) {
+      show(frame, path);
+    } else {
+      unsigned char piece[4096];
+      size_t size_bytes = fread(piece, 1, sizeof piece, capture);
+      structdb_parser_feed(parser, piece, size_bytes);
+      if (size_bytes < sizeof piece)
+        structdb_parser_finish(parser);
+    }
+  }
+  return intact && !ferror(capture);
+}
+
 int main(int count, char **words) {
-  FILE *capture = count == 5 ? fopen(words[4], "rb") : NULL;
+  FILE *capture = count == 5 || count == 8 ? fopen(words[4], "rb") : NULL;
   if (!capture) {
-    fputs("usage: client DB TYPE PATH READABLE_FILE\n", stderr);
+    fputs("usage: client DB TYPE PATH READABLE_FILE [ID_MEMBER LENGTH_MEMBER SYNC]\n", stderr);
     return 2;
   }
-  structdb_db *db = NULL;
-  const structdb_type *type = NULL;
-  structdb_decoder *decoder = NULL;
-  check(structdb_db_open(words[1], &db));
-  check(structdb_db_find(db, words[2], &type));
-  check(structdb_decoder_create(db, type, NULL, &decoder));
-
-  unsigned char bytes[4096];
-  size_t size = (size_t)structdb_type_size_bytes(type);
-  while (size && size <= sizeof bytes && fread(bytes, 1, size, capture) == size) {
-    double value = 0;
-    check(structdb_decoder_print(decoder, bytes, size, STRUCTDB_FORMAT_JSON, stdout));
-    check(structdb_decoder_read_double(decoder, bytes, size, words[3], &value));
-    printf("%s = %g\n", words[3], value);
+  structdb_parser_options options;
+  memset(&options, 0, sizeof options);
+  if (count == 8) {
+    options.id = words[5];
+    options.length = words[6];
+    options.sync = words[7];
   }
-  structdb_decoder_destroy(decoder);
+  structdb_db *db = NULL;
+  structdb_parser *parser = NULL;
+  check(structdb_db_open(words[1], &db));
+  check(structdb_db_find(db, words[2], &options.type));
+  check(structdb_parser_create(db, &options, &parser));
+  bool intact = show_all(parser, capture, words[3]);
+  structdb_parser_destroy(parser);
   structdb_db_close(db);
   fclose(capture);
-  return 0;
+  return intact ? 0 : 2;
 }

@@ -20,7 +20,8 @@ struct eight { int16_t h[4]; };
 BITS = {"char": 8, "_Bool": 1, "int8_t": 8, "uint8_t": 8, "short": 16, "uint16_t": 16, "int32_t": 32, "unsigned long": 32,
         "uint64_t": 64, "long long": 64, "enum few": 8, "enum snug": 16, "slack_u32": 32, "slack_u64": 64, "roomy_u8": 8}
 WHOLE = ["int", "float", "double", "long double", "void *", "size_t", "wchar_t", "int_fast8_t", "int_fast16_t", "enum below",
-         "_Complex float", "_Complex double", "slack_port", "const slack_u32", "shared_pair", "_Atomic _Complex float", "lanes8", "lanes16", "_Atomic int", "_Atomic long long",
+         "_Complex float", "_Complex double", "slack_port", "const slack_u32", "shared_pair", "_Atomic _Complex float",
+         "lanes8", "lanes16", "_Atomic int", "_Atomic long long",
          "_Atomic struct three", "_Atomic struct four", "_Atomic struct eight"]
 
 

@@ -2,6 +2,7 @@
 import os
 import re
 import resource
+import signal
 import subprocess
 from pathlib import Path
 
@@ -100,7 +101,9 @@ def test_a_failed_write_is_never_success():
     for command in (["merge", "db.xml"], ["report", "db.xml"], ["show", "db.xml"], ["decode", "db.xml", "endpoint", "/dev/zero"]):
         assert "No space left" in run(f"structdb {' '.join(command)} > /dev/full", status=2).err
     assert "No space left" in structdb("merge", "db.xml", "-o", "/dev/full", status=2).err
-    assert run("structdb decode db.xml endpoint /dev/zero | head -c 1; exit ${PIPESTATUS[0]}", status=None).returncode
+    closed_pipe = "structdb decode db.xml endpoint /dev/zero | head -c 1; exit ${PIPESTATUS[0]}"
+    assert not run(closed_pipe, status=128 + signal.SIGPIPE).err
+    assert "Broken pipe" in run(f"trap '' PIPE; {closed_pipe}", status=2).err
 
     write("old.xml", "precious")
     structdb("merge", "db.xml", "-o", "old.xml", status=2, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
@@ -111,7 +114,7 @@ def test_a_kill_in_mid_write_keeps_the_old_file():
     write("db.xml", GOOD)
     write("page.html", "precious")
     killed = subprocess.run(["structdb", "report", "db.xml", "-o", "page.html"], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999)))
-    assert killed.returncode < 0 and Path("page.html").read_text() == "precious"
+    assert killed.returncode == -signal.SIGXFSZ and Path("page.html").read_text() == "precious"
 
 
 def test_writing_keeps_a_link_and_its_mode():

@@ -69,11 +69,15 @@ def test_garbage_is_skipped_and_counted(options):
     assert "no type has the id 77" in done.err and "short" in done.err
 
 
-def test_a_lost_byte_costs_one_frame_and_invents_none():
+# With less of the header to go by, a byte that the header itself lost cannot be told from other damage.
+@pytest.mark.parametrize("options, first_lost", [(MIXED, 8), (MIXED[:4], 10), (["--id", "id", "--sync", "0xa55a"], 12)])
+def test_a_lost_byte_costs_one_frame_and_invents_none(options, first_lost):
     data = b"".join(tick(0x10101010 * n) for n in range(1, 5))
     for lost in range(8, 16):
-        done = decode("header", data[:lost] + data[lost + 1:], *MIXED, status=2)
-        assert ticks(done) == [0x10101010, 0x30303030, 0x40404040] and "skipped 7 bytes" in done.err
+        done = decode("header", data[:lost] + data[lost + 1:], *options, status=2)
+        assert [each["payload"] for each in done.records[-2:]] == [{"n": 0x30303030}, {"n": 0x40404040}]
+        if lost >= first_lost:
+            assert ticks(done) == [0x10101010, 0x30303030, 0x40404040] and "skipped 7 bytes" in done.err
 
 
 def test_a_header_inside_a_payload_is_data():

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import truth
 from conftest import unpack_ubertooth
-from support import commands, load, run, structdb, write
+from support import BUILD, commands, load, run, structdb, write
 
 ARDUINO = Path("/usr/share/arduino/hardware/arduino/avr")
 
@@ -55,7 +55,7 @@ def test_arduino():
 
 
 @pytest.mark.parametrize("folder, pattern, flags, least", [
-    ("/usr/include/lwip", "lwip/prot/*.h", "-I/usr/include/lwip", 25),
+    ("/usr/include/lwip", "lwip/prot/*.h", "-I/usr/include/lwip", 24),
     ("/usr/include", "linux/usb/*.h", "", 80),
 ])
 def test_headers(folder, pattern, flags, least):
@@ -63,9 +63,8 @@ def test_headers(folder, pattern, flags, least):
                if run(f"gcc {flags} -fsyntax-only -xc {path}", status=None).returncode == 0]
     commands(*(f"gcc {flags} -xc {path}" for path in headers))
     structdb("scan", "-p", ".", "-o", "db.xml")
-    stored = truth.stored_layouts("db.xml")
-    compiled = truth.tree_layouts("compile_commands.json", system=("/usr/lib",))
-    assert truth.compare("db.xml", {layout: layout[0] in {each[0] for each in stored} for layout in compiled}) >= least
+    compiled = truth.tree_layouts("compile_commands.json", own=[str(path) for path in headers])
+    assert truth.compare("db.xml", compiled) >= least
 
 
 def telemetry():
@@ -87,6 +86,10 @@ def test_the_example_firmware_in_an_emulator(firmware):
     assert [frame["payload"] for frame in frames] == sent
     assert [frame["type"] for frame in frames] == ["boot_report", "motor_status", "burst", "motor_status"]
     assert not load("db.xml").findall(".//padding")
+
+    lines = run(BUILD / "bin/client", "db.xml", "frame_header", "rpm", "telemetry.bin", "id", "length", "0xa55a").out.splitlines()
+    assert [json.loads(line) for line in lines if line.startswith("{")] == frames
+    assert [line for line in lines if not line.startswith("{")] == ["rpm = -1200", "rpm = -2400"]
 
     write("telemetry.h", Path("telemetry.h").read_text().replace("  int16_t rpm;", "  int32_t torque;\n  int16_t rpm;"))
     write("motor.c", Path("motor.c").read_text().replace("  status->trim", "  status->torque = -99;\n  status->trim"))

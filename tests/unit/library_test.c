@@ -1,64 +1,5 @@
-/* The public API, on the bytes that arm-none-eabi-gcc laid down for compat/v1/types.c. */
-#include "structdb/structdb.h"
-#include "unit.h"
-
-#include <glib.h>
-#include <string.h>
-
-typedef struct fixture {
-  structdb_db *db;
-  const structdb_type *type;
-  structdb_decoder *decoder;
-  char *bytes;
-  gsize size_bytes;
-} fixture;
-
-static int set_up(void **state) {
-  fixture *self = *state = g_new0(fixture, 1);
-  return structdb_db_open(COMPAT_DIR "/v1/database.xml", &self->db) ||
-         structdb_db_find(self->db, "sample_t", &self->type) ||
-         structdb_decoder_create(self->db, self->type, NULL, &self->decoder) ||
-         !g_file_get_contents(COMPAT_DIR "/v1/sample.bin", &self->bytes, &self->size_bytes, NULL);
-}
-
-static int tear_down(void **state) {
-  fixture *self = *state;
-  structdb_decoder_destroy(self->decoder);
-  structdb_db_close(self->db);
-  g_free(self->bytes);
-  g_free(self);
-  return 0;
-}
-
-static void expect_error(structdb_error *error, const char *words) {
-  assert_non_null(error);
-  assert_non_null(strstr(structdb_error_message(error), words));
-  structdb_error_free(error);
-}
-
-static void walks_types(void **state) {
-  const fixture *self = *state;
-  assert_string_equal(structdb_type_id(self->type), "struct sample");
-  assert_int_equal(structdb_type_kind(self->type), STRUCTDB_STRUCT);
-  assert_string_equal(structdb_type_message_id(self->type), "33");
-  assert_string_equal(structdb_type_description(self->type), "One of everything.");
-  assert_null(structdb_type_uncertainty(self->type));
-  assert_null(structdb_type_member_at(self->type, 99));
-  assert_non_null(structdb_db_type_at(self->db, 0));
-  assert_null(structdb_db_type_at(self->db, 999));
-  const structdb_member *trim = structdb_type_member_at(self->type, 1);
-  assert_string_equal(structdb_member_name(trim), "trim");
-  assert_string_equal(structdb_member_type_name(trim), "int8_t");
-  assert_string_equal(structdb_member_description(trim), "degrees");
-  assert_int_equal(structdb_member_offset_bits(trim), 8);
-  assert_int_equal(structdb_member_size_bits(trim), 5);
-  int64_t value = 0;
-  assert_string_equal(
-      structdb_type_enumerator_at(structdb_member_held_type(structdb_type_member_at(self->type, 0)),
-                                  0, &value),
-      "REVERSE");
-  assert_int_equal(value, -1);
-}
+/* Decoding through the public API. */
+#include "sample.h"
 
 static void reads_by_path(void **state) {
   const fixture *self = *state;
@@ -70,15 +11,19 @@ static void reads_by_path(void **state) {
   assert_null(structdb_decoder_read_double(self->decoder, self->bytes, self->size_bytes,
                                            "phase[1].amps", &real));
   assert_true(real == -2.25);
-  const char *const failures[][2] = {{"samples[3]", "has no"},
-                                     {"celsius", "has no"},
-                                     {"phase[2]", "2 elements"},
-                                     {"nope", "no member"},
-                                     {"phase[0].amps", "not an integer"}};
+  const struct {
+    const char *path, *words;
+    structdb_code code;
+  } failures[] = {{"samples[3]", "has no", STRUCTDB_ERROR_NOT_FOUND},
+                  {"celsius", "has no", STRUCTDB_ERROR_NOT_FOUND},
+                  {"phase[2]", "2 elements", STRUCTDB_ERROR_NOT_FOUND},
+                  {"nope", "no member", STRUCTDB_ERROR_NOT_FOUND},
+                  {"phase[x]", "decimal", STRUCTDB_ERROR_INVALID},
+                  {"phase[0].amps", "not an integer", STRUCTDB_ERROR_INVALID}};
   for (size_t i = 0; i < G_N_ELEMENTS(failures); i++)
     expect_error(structdb_decoder_read_integer(self->decoder, self->bytes, self->size_bytes,
-                                               failures[i][0], &integer),
-                 failures[i][1]);
+                                               failures[i].path, &integer),
+                 failures[i].code, failures[i].words);
   assert_int_equal(integer, -300);
 }
 
@@ -87,10 +32,11 @@ static int transcribe(void *context, const structdb_value *value) {
   structdb_value_text(value, text, sizeof text);
   const char *name = structdb_value_name(value);
   structdb_value_kind kind = structdb_value_get_kind(value);
+  bool opens = kind == STRUCTDB_VALUE_RECORD || kind == STRUCTDB_VALUE_ARRAY;
   g_string_append_printf(context, "%s%s%s ", name ? name : "",
-                         kind == STRUCTDB_VALUE_END      ? ")"
-                         : kind >= STRUCTDB_VALUE_RECORD ? "("
-                                                         : "=",
+                         kind == STRUCTDB_VALUE_END ? ")"
+                         : opens                    ? "("
+                                                    : "=",
                          text);
   return kind == STRUCTDB_VALUE_STRING;
 }
@@ -113,12 +59,59 @@ static void refuses_every_shorter_record(void **state) {
   for (size_t size_bytes = 0; size_bytes < whole_bytes; size_bytes++) {
     g_autofree void *part = g_memdup2(self->bytes, size_bytes);
     expect_error(structdb_decoder_visit(self->decoder, part, size_bytes, NULL, transcribe, NULL),
-                 "needs");
+                 STRUCTDB_ERROR_TOO_SHORT, "needs");
   }
+}
+
+static void says_why_a_database_does_not_open(G_GNUC_UNUSED void **state) {
   structdb_db *db = NULL;
-  expect_error(structdb_db_open_memory("<structdb", 9, &db), "(memory):1:");
-  expect_error(structdb_db_open_memory("", 0, &db), "(memory)");
+  expect_error(structdb_db_open_memory("<structdb", 9, &db), STRUCTDB_ERROR_MALFORMED,
+               "(memory):1:");
+  expect_error(structdb_db_open_memory(NULL, 0, &db), STRUCTDB_ERROR_MALFORMED, "(memory)");
+  const char *later = "<structdb version='99'/>";
+  expect_error(structdb_db_open_memory(later, strlen(later), &db), STRUCTDB_ERROR_UNSUPPORTED,
+               "newer");
+  expect_error(structdb_db_open(COMPAT_DIR "/absent.xml", &db), STRUCTDB_ERROR_IO, "cannot read");
+  expect_error(structdb_db_open(COMPAT_DIR, &db), STRUCTDB_ERROR_IO, "cannot read");
   assert_null(db);
+  assert_int_equal(structdb_error_code(NULL), STRUCTDB_OK);
+}
+
+static void says_why_a_type_is_not_found(G_GNUC_UNUSED void **state) {
+  const char *text =
+      "<structdb version='1'><target triple='avr' compiler='gcc' endian='little' "
+      "pointerBits='16'/><structs>"
+      "<struct id='struct x' name='x' size='0' align='1' fieldCount='0'/>"
+      "<union id='union x' name='x' size='0' align='1' fieldCount='0'/></structs></structdb>";
+  structdb_db *db = NULL;
+  assert_null(structdb_db_open_memory(text, strlen(text), &db));
+  const structdb_type *type = NULL;
+  expect_error(structdb_db_find(db, "x", &type), STRUCTDB_ERROR_AMBIGUOUS, "2 definitions");
+  expect_error(structdb_db_find(db, "nothing", &type), STRUCTDB_ERROR_NOT_FOUND, "no type");
+  structdb_db_close(db);
+}
+
+typedef struct span {
+  const char *bytes;
+  size_t size_bytes;
+} span;
+
+static int take_bytes(void *context, const structdb_value *value) {
+  span *found = context;
+  found->bytes = structdb_value_bytes(value, &found->size_bytes);
+  return 0;
+}
+
+static void lends_the_bytes_of_a_string(void **state) {
+  const fixture *self = *state;
+  span found = {NULL, 0};
+  assert_null(structdb_decoder_visit(self->decoder, self->bytes, self->size_bytes, "name",
+                                     take_bytes, &found));
+  assert_ptr_equal(found.bytes, memmem(self->bytes, self->size_bytes, "pump", 4));
+  assert_int_equal(found.size_bytes, 4);
+  assert_null(structdb_decoder_visit(self->decoder, self->bytes, self->size_bytes, "serial",
+                                     take_bytes, &found));
+  assert_null(found.bytes);
 }
 
 static void *print_many(void *context) {
@@ -150,7 +143,10 @@ static void serves_many_threads(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(walks_types), cmocka_unit_test(reads_by_path),
+  const struct CMUnitTest tests[] = {cmocka_unit_test(says_why_a_database_does_not_open),
+                                     cmocka_unit_test(says_why_a_type_is_not_found),
+                                     cmocka_unit_test(lends_the_bytes_of_a_string),
+                                     cmocka_unit_test(reads_by_path),
                                      cmocka_unit_test(visits_until_told_to_stop),
                                      cmocka_unit_test(refuses_every_shorter_record),
                                      cmocka_unit_test(serves_many_threads)};

@@ -115,7 +115,7 @@ void structdb_comments_before(structdb_comments *found, structdb_source source, 
     /* Macros and attributes may precede the declaration on its line; another declaration not. */
     const char *start = line_start(source, at);
     for (const char *c = start; c < at; c++)
-      if (*c == ';' || *c == '{' || *c == '}' || *c == ',')
+      if (*c && strchr(";{},", *c))
         return;
     at = first = start;
   }
@@ -165,7 +165,8 @@ void structdb_comments_after(structdb_comments *found, structdb_source source, c
       at = end;
       continue;
     }
-    if (!is_blank(*at) && (closed || (*at == '}' && !depth)))
+    bool ends_parent = *at == '}' && !depth;
+    if (ends_parent || (closed && !is_blank(*at)))
       return;
     depth += (*at == '(') - (*at == ')');
     closed |= depth <= 0 && (*at == ';' || *at == ',');

@@ -1,4 +1,6 @@
 /* What GCC and Clang share. Where they differ, this asks the table of rules. */
+#include "frontend/layout/layout.h"
+
 #include "frontend/layout/rules.h"
 
 static const structdb_rules *rules_of(const structdb_abi *abi) {

@@ -3,7 +3,7 @@
 #ifndef STRUCTDB_FRONTEND_LAYOUT_RULES_H
 #define STRUCTDB_FRONTEND_LAYOUT_RULES_H
 
-#include "frontend/layout/layout.h"
+#include "frontend/layout/facts.h"
 
 typedef struct structdb_rules {
   /* Sets the slot's offset, at or after `from_bits`, and returns the alignment that the slot asks

@@ -156,6 +156,11 @@ static void check_width(const checker *self, const structdb_type *record,
         member->name, who, element->size_bits, element->ref->name ? element->ref->name : "NAME");
 }
 
+static bool is_byte_array(const structdb_use *use) {
+  return use->kind == STRUCTDB_USE_ARRAY && use->inner->kind == STRUCTDB_USE_BUILTIN &&
+         use->inner->size_bits == 8;
+}
+
 /* A register and its bits, or a value and its bytes: every reading of such a union is true. */
 static bool is_one_value_in_views(const structdb_type *readings) {
   size_t meanings = 0;
@@ -163,14 +168,21 @@ static bool is_one_value_in_views(const structdb_type *readings) {
     const structdb_member *member = &readings->members[i];
     const structdb_use *use = member->use;
     bool whole = use->size_bits == readings->size_bytes * 8;
-    bool raw = use->kind == STRUCTDB_USE_ARRAY && whole && use->inner->size_bits == 8 &&
-               use->inner->kind == STRUCTDB_USE_BUILTIN;
+    bool raw = whole && is_byte_array(use);
     bool bits = use->ref && use->ref->member_count && whole;
     for (size_t m = 0; bits && m < use->ref->member_count; m++)
       bits = use->ref->members[m].is_bitfield;
     meanings += !raw && !bits;
   }
   return meanings <= 1;
+}
+
+static bool lacks_selector(const structdb_member *member) {
+  const structdb_use *element = structdb_use_element(member->use);
+  if (element->kind != STRUCTDB_USE_UNION || member->hints->select.text)
+    return false;
+  return !is_one_value_in_views(element->ref) &&
+         !structdb_hints_ignore(element->ref->hints, STRUCTDB_RULE_UNION);
 }
 
 static void check_member(const checker *self, const structdb_type *record,
@@ -183,9 +195,7 @@ static void check_member(const checker *self, const structdb_type *record,
                           "'%s' in %s is a pointer, so the receiver gets an address that it cannot "
                           "follow; send the value or an index",
                           label, who);
-  else if (element->kind == STRUCTDB_USE_UNION && !member->hints->select.text &&
-           !is_one_value_in_views(element->ref) &&
-           !structdb_hints_ignore(element->ref->hints, STRUCTDB_RULE_UNION))
+  else if (lacks_selector(member))
     structdb_findings_add(
         self->findings, STRUCTDB_RULE_UNION, record, member,
         "'%s' in %s is a union with no selector, so a decoder cannot tell which member "
@@ -197,8 +207,9 @@ static void check_member(const checker *self, const structdb_type *record,
 
 static void check_held(const checker *self, const structdb_type *record, GHashTable *seen) {
   /* A system header cannot be edited, so there is nothing to tell about its types. */
-  if (!record || !structdb_type_is_record(record) || structdb_type_is_system(record) ||
-      !g_hash_table_add(seen, (structdb_type *)record))
+  if (!record || !structdb_type_is_record(record) || structdb_type_is_system(record))
+    return;
+  if (!g_hash_table_add(seen, (structdb_type *)record))
     return;
   check_padding(self, record);
   for (size_t i = 0; i < record->member_count; i++) {

@@ -16,11 +16,12 @@ static float_format format_of(const structdb_node *node) {
   case STRUCTDB_ENCODING_ARM_HALF: return (float_format){5, 10, false, false};
   default: break;
   }
-  unsigned exponent_bits = node->size_bits == 16   ? 5
-                           : node->size_bits == 32 ? 8
-                           : node->size_bits == 64 ? 11
-                                                   : 15;
-  return (float_format){exponent_bits, (unsigned)node->size_bits - 1 - exponent_bits, false, true};
+  switch (node->size_bits) {
+  case 16: return (float_format){5, 10, false, true};
+  case 32: return (float_format){8, 23, false, true};
+  case 64: return (float_format){11, 52, false, true};
+  default: return (float_format){15, 112, false, true};
+  }
 }
 
 /* The value's bits as an unsigned integer. */

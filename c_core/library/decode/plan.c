@@ -46,7 +46,9 @@ static uint64_t flag_bits(const structdb_enumeration *enumeration) {
     return 0;
   uint64_t span =
       enumeration->sorted[enumeration->count - 1]->value - enumeration->sorted[0]->value;
-  return span >= enumeration->count || (enumeration->count == 2 && singles == 3) ? singles : 0;
+  bool has_gaps = span >= enumeration->count;
+  bool is_just_one_and_two = enumeration->count == 2 && singles == 3;
+  return has_gaps || is_just_one_and_two ? singles : 0;
 }
 
 static const structdb_enumeration *plan_enumeration(planner *self, const structdb_type *type) {

@@ -31,7 +31,8 @@ static const structdb_type *namesake(const structdb_db *db, const structdb_type 
        other = other->rival) {
     int rank =
         2 * (other->decoding_hash == type->decoding_hash) + !g_strcmp0(other->file, type->file);
-    if (rank > best_rank || (best && rank == best_rank && strcmp(other->id, best->id) < 0)) {
+    bool wins_tie = best && rank == best_rank && strcmp(other->id, best->id) < 0;
+    if (rank > best_rank || wins_tie) {
       best = other;
       best_rank = rank;
     }

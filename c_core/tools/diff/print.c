@@ -78,7 +78,8 @@ static void print_json(const GPtrArray *changes, bool passes, FILE *stream) {
 /* An underscore inside a word is plain text in Markdown, and names are full of them. */
 static void print_cell(const char *text, FILE *stream) {
   for (const char *at = text; at && *at; at++) {
-    bool inner = *at == '_' && at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+    bool in_word = at > text && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+    bool inner = *at == '_' && in_word;
     if (strchr("<>&@#", *at))
       fprintf(stream, "&#%d;", *at);
     else

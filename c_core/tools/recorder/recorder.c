@@ -17,7 +17,9 @@ __attribute__((constructor)) static void record(int count, char **words) {
   const char *program = (const char *)getauxval(AT_EXECFN); // NOLINT(performance-no-int-to-ptr)
   struct stat status;
   char text[PATH_MAX];
-  if (!log || !compilers || !program || stat(program, &status) != 0)
+  if (!log || !compilers || !program)
+    return;
+  if (stat(program, &status) != 0)
     return;
   snprintf(text, sizeof text, "[%llu:%llu]", (unsigned long long)status.st_dev,
            (unsigned long long)status.st_ino);

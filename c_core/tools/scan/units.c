@@ -135,8 +135,8 @@ static char *default_root(const GPtrArray *units, const structdb_inputs *inputs)
   for (size_t i = 0; i < units->len; i++) {
     const structdb_unit *unit = units->pdata[i];
     const char *start = unit->invocation ? unit->invocation->folder : NULL;
-    bool from_start = start && (inputs->commands || !g_path_is_absolute(unit->written)) &&
-                      structdb_path_is_within(unit->path, start);
+    bool start_matters = inputs->commands || !g_path_is_absolute(unit->written);
+    bool from_start = start && start_matters && structdb_path_is_within(unit->path, start);
     g_autofree char *folder = from_start ? g_strdup(start) : g_path_get_dirname(unit->path);
     narrow(&ancestor, folder);
   }

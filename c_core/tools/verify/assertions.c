@@ -36,8 +36,9 @@ static void emit_members(emitter *self, const char *type_name, const structdb_ty
                          const char *prefix, uint64_t base_bits) {
   for (size_t i = 0; i < record->member_count; i++) {
     const structdb_member *member = &record->members[i];
-    if (member->role != STRUCTDB_ROLE_FIELD || member->is_bitfield ||
-        (member->name && !is_plain(member->name)))
+    if (member->role != STRUCTDB_ROLE_FIELD || member->is_bitfield)
+      continue;
+    if (member->name && !is_plain(member->name))
       continue;
     uint64_t offset_bits = base_bits + member->offset_bits;
     g_autofree char *path = g_strconcat(prefix, member->name, NULL);
@@ -70,13 +71,16 @@ static void emit_type(emitter *self, const structdb_type *type) {
 }
 
 static bool is_own(const structdb_type *type) {
-  return type->kind != STRUCTDB_TYPEDEF && !type->incomplete && type->file && *type->file != '<' &&
+  if (type->kind == STRUCTDB_TYPEDEF || type->incomplete)
+    return false;
+  return type->file && !structdb_type_is_system(type) &&
          type->anonymous != STRUCTDB_ANONYMOUS_MEMBER;
 }
 
 static bool can_name(const structdb_type *type) {
-  return is_own(type) && type->name && is_plain(type->key) && is_plain(type->name) &&
-         !strchr(type->file, '"');
+  if (!is_own(type) || !type->name)
+    return false;
+  return is_plain(type->key) && is_plain(type->name) && !strchr(type->file, '"');
 }
 
 /* Two source files may not compile together, so without a choice they count only if alone. */
@@ -115,8 +119,8 @@ char *structdb_verify_assertions(const structdb_db *db, char *const *files, unsi
   g_string_append(self.text, "#endif\n");
   for (size_t i = 0; i < db->types->len; i++) {
     const structdb_type *type = structdb_db_type(db, i);
-    bool wanted = can_name(type) && (files || type->id == type->key) &&
-                  g_ptr_array_find(chosen, type->file, NULL);
+    bool is_unambiguous = files || type->id == type->key;
+    bool wanted = can_name(type) && is_unambiguous && g_ptr_array_find(chosen, type->file, NULL);
     if (wanted)
       emit_type(&self, type);
     *covered += wanted;

@@ -75,13 +75,13 @@ static void compare_member(comparison *self, const structdb_member *member, Dwar
            " in the firmware",
            name, member->offset_bits, offset);
   uint64_t width = type_bytes * 8;
-  sized = number(entry, DW_AT_bit_size, &width) ||
-          (sized && dwarf_tag(&type) != DW_TAG_ptr_to_member_type &&
-           !structdb_use_is_open(member->use));
+  sized =
+      sized && dwarf_tag(&type) != DW_TAG_ptr_to_member_type && !structdb_use_is_open(member->use);
+  sized |= number(entry, DW_AT_bit_size, &width);
   /* DWARF gives an _Atomic record its plain size, even where Clang pads it. */
   bool padded = member->use->ref && member->use->size_bits > member->use->ref->size_bytes * 8;
-  if (member->role == STRUCTDB_ROLE_FIELD && sized && !padded &&
-      width != structdb_member_bits(member))
+  bool is_comparable = member->role == STRUCTDB_ROLE_FIELD && sized && !padded;
+  if (is_comparable && width != structdb_member_bits(member))
     differ(self,
            "member '%s' has %" PRIu64 " bits in the database, and %" PRIu64 " in the firmware",
            name, structdb_member_bits(member), width);
@@ -97,16 +97,19 @@ static void compare_member(comparison *self, const structdb_member *member, Dwar
 static bool is_counterpart(const structdb_member *member, Dwarf_Die *entry) {
   if (dwarf_tag(entry) == DW_TAG_inheritance)
     return member->role == STRUCTDB_ROLE_BASE;
-  return member->role == STRUCTDB_ROLE_FIELD && !g_strcmp0(member->name, dwarf_diename(entry)) &&
-         (member->name || !member->is_bitfield);
+  bool is_filler = member->is_bitfield && !member->name;
+  return member->role == STRUCTDB_ROLE_FIELD && !is_filler &&
+         !g_strcmp0(member->name, dwarf_diename(entry));
 }
 
 static bool holds_data(Dwarf_Die *entry) {
   if (dwarf_tag(entry) == DW_TAG_inheritance)
     return !dwarf_hasattr(entry, DW_AT_virtuality);
-  return dwarf_tag(entry) == DW_TAG_member && !dwarf_hasattr(entry, DW_AT_declaration) &&
-         !dwarf_hasattr(entry, DW_AT_artificial) &&
-         (dwarf_diename(entry) || !dwarf_hasattr(entry, DW_AT_bit_size));
+  if (dwarf_tag(entry) != DW_TAG_member)
+    return false;
+  bool is_filler = dwarf_hasattr(entry, DW_AT_bit_size) && !dwarf_diename(entry);
+  return !is_filler && !dwarf_hasattr(entry, DW_AT_declaration) &&
+         !dwarf_hasattr(entry, DW_AT_artificial);
 }
 
 static void compare_members(comparison *self, const structdb_type *record, Dwarf_Die *entry,

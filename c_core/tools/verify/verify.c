@@ -38,8 +38,9 @@ static char *squeeze(const char *scope, const char *name) {
 }
 
 static bool is_checkable(const structdb_type *type) {
-  return type->kind != STRUCTDB_TYPEDEF && !type->incomplete &&
-         (type->kind == STRUCTDB_ENUM || type->anonymous != STRUCTDB_ANONYMOUS_MEMBER);
+  if (type->kind == STRUCTDB_TYPEDEF || type->incomplete)
+    return false;
+  return type->kind == STRUCTDB_ENUM || type->anonymous != STRUCTDB_ANONYMOUS_MEMBER;
 }
 
 static void index_type(verifier *self, const structdb_type *type) {
@@ -94,9 +95,13 @@ static void check(verifier *self, const char *scope, const char *name, Dwarf_Die
 }
 
 static bool is_tag(Dwarf_Die *entry) {
-  int tag = dwarf_tag(entry);
-  return tag == DW_TAG_structure_type || tag == DW_TAG_union_type || tag == DW_TAG_class_type ||
-         tag == DW_TAG_enumeration_type;
+  switch (dwarf_tag(entry)) {
+  case DW_TAG_structure_type:
+  case DW_TAG_union_type:
+  case DW_TAG_class_type:
+  case DW_TAG_enumeration_type: return true;
+  default: return false;
+  }
 }
 
 /* A typedef or a variable names the tagless type that it has. */
@@ -105,7 +110,9 @@ static void check_declarator(verifier *self, const char *scope, const char *name
   Dwarf_Attribute attribute;
   Dwarf_Die type;
   if (!dwarf_formref_die(dwarf_attr(entry, DW_AT_type, &attribute), &type) ||
-      dwarf_peel_type(&type, &type) != 0 || !is_tag(&type) || dwarf_diename(&type))
+      dwarf_peel_type(&type, &type) != 0)
+    return;
+  if (!is_tag(&type) || dwarf_diename(&type))
     return;
   dwarf_formref_die(dwarf_attr(&type, DW_AT_signature, &attribute), &type);
   g_autofree char *key = g_strdup_printf("typeof(%s%s)", scope, name);
@@ -131,8 +138,8 @@ static void walk(verifier *self, Dwarf_Die *parent, const char *scope, unsigned 
       check(self, "{", dwarf_diename(&first), &entry);
     if (!dwarf_haschildren(&entry))
       continue;
-    bool opens_scope = name && (is_tag(&entry) || tag == DW_TAG_namespace) &&
-                       !dwarf_hasattr(&entry, DW_AT_export_symbols);
+    bool is_scope = is_tag(&entry) || tag == DW_TAG_namespace;
+    bool opens_scope = name && is_scope && !dwarf_hasattr(&entry, DW_AT_export_symbols);
     g_autofree char *inner = opens_scope ? g_strconcat(scope, name, "::", NULL)
                                          : g_strdup(tag == DW_TAG_subprogram ? "" : scope);
     walk(self, &entry, inner, depth + 1);

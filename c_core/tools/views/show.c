@@ -60,9 +60,10 @@ char *structdb_declarator(const structdb_use *use, const char *name) {
     return g_strdup(type);
   const char *after_template = strrchr(type, '>') ? strrchr(type, '>') : type;
   const char *at = after_template + strcspn(after_template, "([");
-  if (at[0] == '(' && (at[1] == '*' || at[1] == '&' || at[1] == '^'))
+  bool follows_space = at > type && at[-1] == ' ';
+  if (at[0] == '(' && at[1] && strchr("*&^", at[1]))
     at += strcspn(at, ")[");
-  else if (at[0] == '(' && !strchr(at, '[') && (at == type || at[-1] != ' '))
+  else if (at[0] == '(' && !strchr(at, '[') && !follows_space)
     at += strlen(at); /* _Atomic(int) */
   else if (at[0] == '(' && strchr(at, '['))
     at = strchr(at, '[');
@@ -94,7 +95,8 @@ static void print_member(printer *self, const structdb_member *member, uint64_t 
   g_autofree char *comment =
       annotation(member->role ? roles[member->role] : member->description, member->hints);
   const structdb_type *held = structdb_use_element(member->use)->ref;
-  bool opens = held && structdb_type_is_record(held) && (self->style.expand || !held->name);
+  bool is_record = held && structdb_type_is_record(held);
+  bool opens = is_record && (self->style.expand || !held->name);
   g_autoptr(GString) code = g_string_new(NULL);
   if (opens) {
     g_string_printf(code, "%s {", held->name ? held->key : structdb_kind_names[held->kind]);

@@ -1,0 +1,47 @@
+/* What the checker says of a record, a member and an attribute, for layout.h to decide on. */
+#ifndef STRUCTDB_FRONTEND_LAYOUT_FACTS_H
+#define STRUCTDB_FRONTEND_LAYOUT_FACTS_H
+
+#include "frontend/layout/abi.h"
+
+#include <glib.h>
+
+typedef struct structdb_slot {
+  structdb_extent type;
+  uint64_t requested_align_bits; /* aligned or _Alignas on the member itself; else 0 */
+  uint64_t offset_bits;          /* the result */
+  uint32_t width_bits;
+  bool is_bitfield;
+  bool named;
+  bool packed;     /* by the member's own attribute */
+  bool is_non_pod; /* a class, or an array of them, that is neither POD nor packed itself */
+  bool is_bases;   /* the vtable pointer and the bases, as one member */
+} structdb_slot;
+
+typedef struct structdb_layout {
+  structdb_slot *slots;
+  size_t slot_count;
+  uint64_t requested_align_bits;
+  uint64_t pack_bits; /* the limit that #pragma pack or -fpack-struct=N sets here; else 0 */
+  bool is_union;
+  bool packed;
+  bool never_empty;       /* C++ */
+  structdb_extent result; /* the result */
+  bool is_packed;         /* the result: an attribute, a pragma or a flag limits its alignment */
+} structdb_layout;
+
+/* One `packed`, `aligned` or _Alignas. */
+typedef struct structdb_layout_attribute {
+  uint64_t align_bits; /* 0 for `packed` */
+  bool is_alignas;
+  bool on_member;
+  bool on_forward_declaration; /* of a record or an enum */
+} structdb_layout_attribute;
+
+typedef enum structdb_byte_order {
+  STRUCTDB_ORDER_UNSTATED,
+  STRUCTDB_ORDER_LITTLE,
+  STRUCTDB_ORDER_BIG
+} structdb_byte_order;
+
+#endif

@@ -1,0 +1,30 @@
+#!/usr/bin/env bash
+# Checks what the build's include paths cannot: run it at the top of a tree.
+set -euo pipefail
+status=0
+
+# refuse WHY PATTERN PATH...
+refuse() {
+    local found
+    found=$(grep -rnP --include='*.c' --include='*.h' --include='*.cpp' "$2" "${@:3}") || return 0
+    printf '%s:\n%s\n' "$1" "$found" >&2
+    status=1
+}
+
+include='^\s*#\s*include\s*'
+refuse "An include must name its layer, and not walk to it" \
+    "$include"'["<](/|[^">]*\.\./|c_core/)' c_core checkers registry
+refuse "The library may include only ISO C and its own dependencies" \
+    "$include"'<(?!(errno|inttypes|math|std(arg|bool|def|int|io|lib)|string|glib|mpfr|xxhash|libxml/\w+)\.h>)' \
+    c_core/library
+refuse "JSON belongs in c_core/tools" "$include"'<jansson' c_core/host c_core/frontend checkers registry
+refuse "Clang's headers belong in checkers and registry" "$include"'["<](clang|llvm)/' c_core
+refuse "The decode command has the public API alone" "$include"'"(frontend|library/(?!base/))' \
+    c_core/tools/decode c_core/cli/decode.c c_core/cli/cli.h
+
+# Prints "FROM TO" for each include within c_core. A source file and its header count as one.
+edges() {
+    (cd c_core && grep -roP --include='*.[ch]' "$include"'"\K[^"]*/[^"]*') | sed 's/\.[ch]:/ /; s/\.h$//'
+}
+edges | tsort >/dev/null || { echo "Those files include each other." >&2 && status=1; }
+exit $status
