@@ -76,7 +76,7 @@ DIVERGENCES = {
     "short-wchar": (M4 + " -fshort-wchar", 4, "#include <stddef.h>\nstruct subject { char a; wchar_t b; };"),
     "built-ins": (M4, 4, "struct subject { char a[__builtin_constant_p(1) ? __builtin_ctz(16) : 1]; };"),
     "glibc": ("gcc -D_GNU_SOURCE -O2", 16, "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <pthread.h>\n"
-                                         "#include <complex.h>\n#include <emmintrin.h>\nstruct subject { _Float128 q; };"),
+              "#include <complex.h>\n#include <emmintrin.h>\nstruct subject { _Float128 q; };"),
 }
 
 
