@@ -33,6 +33,10 @@ def test_the_build_offers_a_layer_only_what_is_above_it(source, allowed, refused
 
 @pytest.mark.parametrize("source, header, words", [
     ("library/model/db.c", '"../../host/path.h"', "name its layer"),
+    ("library/decode/path.c", '"decoder.h"', "name its layer"),
+    ("library/decode/path.c", '"unistd.h"', "name its layer"),
+    ("../checkers/support/Core.h", '"./c_core/cli/cli.h"', "name its layer"),
+    ("tools/decode/stream.c", '"host/database_file.h"', "public API alone"),
     ("library/xml/reader.c", "<unistd.h>", "only ISO C"),
     ("frontend/unit/write.c", "<jansson.h>", "JSON belongs"),
     ("tools/decode/stream.c", '"library/model/model.h"', "public API alone"),

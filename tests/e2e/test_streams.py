@@ -102,3 +102,8 @@ def test_framings(name, wrap):
 ])
 def test_bad_options(options, words):
     assert words in decode("header", b"", *options, status=2).err
+
+
+def test_damage_is_placed_in_the_whole_input():
+    done = decode("header", b"boot" + tick(1) + b"junk" + tick(2), *MIXED, "--offset", "4", status=2)
+    assert ticks(done) == [1, 2] and "at byte offset 12: skipped 4 bytes" in done.err

@@ -61,6 +61,9 @@ static void the_size_of_the_pieces_does_not_matter(void **state) {
   const char bare[] = FRAME("\1") "junk" FRAME("\2") FRAME("\3") FRAME("");
   expect_in_any_pieces(*state, STRUCTDB_FRAMING_NONE, bare, sizeof bare - 1,
                        "0:1 (bad) 12:2 20:3 (short) ");
+  /* The first frame has lost its last byte. */
+  const char nested[] = "\xa5\x03\x02\x00\x00\x00\x00" FRAME("\4") FRAME("\5");
+  expect_in_any_pieces(*state, STRUCTDB_FRAMING_NONE, nested, sizeof nested - 1, "(bad) 7:4 15:5 ");
   const char slip[] = "\xc0" FRAME("\xdb\xdc") "\xc0" FRAME("\xdb") "\xc0" FRAME("\5") "\xc0\xa5";
   expect_in_any_pieces(*state, STRUCTDB_FRAMING_SLIP, slip, sizeof slip - 1,
                        "1:192 (bad) 20:5 (short) ");
@@ -105,6 +108,7 @@ static void refuses_options_that_cannot_work(void **state) {
     const char *words;
   } cases[] = {
       {{.id = "kind"}, STRUCTDB_ERROR_INVALID, "no type"},
+      {{.type = self->type, .framing = 7}, STRUCTDB_ERROR_INVALID, "no such framing"},
       {{.type = self->type, .length = "count"}, STRUCTDB_ERROR_INVALID, "needs an id"},
       {{.type = self->type, .id = "ratio"}, STRUCTDB_ERROR_INVALID, "not an integer"},
       {{.type = self->type, .id = "absent"}, STRUCTDB_ERROR_NOT_FOUND, "no member"},

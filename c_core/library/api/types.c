@@ -10,9 +10,7 @@ const char *structdb_type_id(const structdb_type *type) {
 }
 
 uint64_t structdb_type_size_bytes(const structdb_type *type) {
-  if (!type->use)
-    return type->size_bytes;
-  return type->use->by_name ? type->use->ref->size_bytes : type->use->size_bits / 8;
+  return type->use ? structdb_use_size_bits(type->use) / 8 : type->size_bytes;
 }
 
 const char *structdb_type_description(const structdb_type *type) {
@@ -135,7 +133,7 @@ structdb_use_kind structdb_use_get_kind(const structdb_use *use) {
 }
 
 structdb_encoding structdb_use_encoding(const structdb_use *use) {
-  return use->encoding;
+  return use->by_name ? structdb_type_encoding(use->ref) : use->encoding;
 }
 
 const char *structdb_use_name(const structdb_use *use) {
@@ -143,7 +141,7 @@ const char *structdb_use_name(const structdb_use *use) {
 }
 
 uint64_t structdb_use_size_bits(const structdb_use *use) {
-  return use->size_bits;
+  return use->by_name ? use->ref->size_bytes * 8 : use->size_bits;
 }
 
 const structdb_type *structdb_use_type(const structdb_use *use) {

@@ -130,22 +130,32 @@ static outcome next_record(structdb_parser *self) {
 
 /* Hunting for headers. */
 
-static bool starts_frame(const structdb_protocol *protocol, structdb_bytes bytes, size_t at) {
+typedef enum sighting { NO_FRAME, PART_OF_FRAME, WHOLE_FRAME } sighting;
+
+static sighting look_at(const structdb_protocol *protocol, structdb_bytes bytes, size_t at) {
   structdb_bytes rest = {bytes.data + at, bytes.size_bytes - at};
   structdb_frame frame;
-  return rest.size_bytes >= protocol->header_bytes &&
-         structdb_frame_read_start(protocol, rest, &frame, NULL);
+  if (rest.size_bytes < protocol->header_bytes ||
+      !structdb_frame_read_start(protocol, rest, &frame, NULL))
+    return NO_FRAME;
+  return frame.size_bytes > rest.size_bytes ? PART_OF_FRAME : WHOLE_FRAME;
 }
 
 /* A frame that lost a byte ends inside the next one. The sign of it is a header that starts within
- * the frame, with none straight after it. Returns where that header starts, or 0. */
+ * the frame, with none straight after it. Returns where that header starts, or 0. Clears `is_final`
+ * if bytes that have not come yet could change the answer. */
 static size_t find_overlap(const structdb_protocol *protocol, structdb_bytes bytes,
-                           size_t frame_bytes) {
-  if (bytes.size_bytes == frame_bytes || starts_frame(protocol, bytes, frame_bytes))
+                           size_t frame_bytes, bool *is_final) {
+  sighting after = look_at(protocol, bytes, frame_bytes);
+  if (bytes.size_bytes == frame_bytes || after == WHOLE_FRAME)
     return 0;
-  for (size_t at = 1; at < frame_bytes; at++)
-    if (starts_frame(protocol, bytes, at))
-      return at;
+  for (size_t at = 1; at < frame_bytes; at++) {
+    sighting within = look_at(protocol, bytes, at);
+    if (within == NO_FRAME)
+      continue;
+    *is_final = after == NO_FRAME && within == WHOLE_FRAME;
+    return after == NO_FRAME ? at : 0;
+  }
   return 0;
 }
 
@@ -166,7 +176,10 @@ static outcome next_by_header(structdb_parser *self) {
   bool has_next_header = bytes.size_bytes >= frame_bytes + protocol->header_bytes;
   if (!has_next_header && !self->finished && !self->paused)
     return NEEDS_BYTES;
-  size_t overlap = find_overlap(protocol, bytes, frame_bytes);
+  bool is_final = true;
+  size_t overlap = find_overlap(protocol, bytes, frame_bytes, &is_final);
+  if (!is_final && !self->finished && !self->paused)
+    return NEEDS_BYTES;
   if (overlap) {
     structdb_error_set_as(&self->skip_reason, STRUCTDB_ERROR_MALFORMED,
                           "the frame lost bytes, and the next one starts inside it");
@@ -240,6 +253,10 @@ structdb_error *structdb_parser_next(structdb_parser *parser, const structdb_fra
     return (structdb_error *)g_steal_pointer(&parser->damage);
   *frame = result == FOUND_FRAME ? &parser->frame : NULL;
   return NULL;
+}
+
+void structdb_parser_start_at(structdb_parser *parser, uint64_t offset_bytes) {
+  parser->offset_bytes = offset_bytes;
 }
 
 void structdb_parser_feed(structdb_parser *parser, const void *bytes, size_t size_bytes) {

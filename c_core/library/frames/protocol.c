@@ -161,7 +161,10 @@ static bool add_messages(structdb_protocol *self, const structdb_db *db, const c
 static bool check_options(const structdb_parser_options *options, GError **error) {
   if (!options->type)
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "the options name no type");
-  bool speaks_of_header = options->length || options->maps || options->length_includes_header;
+  if ((unsigned)options->framing > STRUCTDB_FRAMING_SLIP)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "there is no such framing");
+  bool has_maps = options->maps && *options->maps;
+  bool speaks_of_header = options->length || has_maps || options->length_includes_header;
   if (speaks_of_header && !options->id)
     return structdb_fail_as(
         error, STRUCTDB_ERROR_INVALID,

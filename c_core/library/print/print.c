@@ -198,6 +198,8 @@ bool structdb_print_end(structdb_sink *sink, GError **error) {
 }
 
 bool structdb_print_check(const structdb_decoder *decoder, structdb_format format, GError **error) {
+  if ((unsigned)format > STRUCTDB_FORMAT_CSV_HEADER)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "there is no such format");
   if (!is_csv(format) || decoder->columns)
     return true;
   return structdb_fail_as(

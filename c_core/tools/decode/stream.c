@@ -44,6 +44,7 @@ static bool skip_offset(stream *self, GError **error) {
   structdb_input *input = &self->input;
   uint64_t wanted_bytes = self->options->offset_bytes;
   uint64_t skipped_bytes = 0;
+  structdb_parser_start_at(self->parser, wanted_bytes);
   while (skipped_bytes < wanted_bytes &&
          structdb_input_read(input, STRUCTDB_WAIT_FOREVER) == STRUCTDB_INPUT_BYTES) {
     size_t step = (size_t)MIN(input->bytes->len, wanted_bytes - skipped_bytes);

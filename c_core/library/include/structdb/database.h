@@ -177,7 +177,7 @@ STRUCTDB_API structdb_encoding structdb_use_encoding(const structdb_use *use);
 /* As the source wrote it. */
 STRUCTDB_API const char *structdb_use_name(const structdb_use *use);
 
-/* 0 if it has none, and for what lies behind a pointer unless that is a number. */
+/* 0 if it has none or no single definition, and for an array or a pointer behind a pointer. */
 STRUCTDB_API uint64_t structdb_use_size_bits(const structdb_use *use);
 
 /* The record or enum, for those kinds; else NULL. */

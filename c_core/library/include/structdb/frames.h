@@ -47,6 +47,9 @@ STRUCTDB_API void structdb_parser_destroy(structdb_parser *parser);
 STRUCTDB_API const structdb_type *structdb_parser_message_at(const structdb_parser *parser,
                                                              size_t index, int64_t *id);
 
+/* Says where in the stream the first byte fed will lie, if not at 0. Call it before feeding. */
+STRUCTDB_API void structdb_parser_start_at(structdb_parser *parser, uint64_t offset_bytes);
+
 /* Copies the stream's next bytes. After structdb_parser_finish it ignores them. */
 STRUCTDB_API void structdb_parser_feed(structdb_parser *parser, const void *bytes,
                                        size_t size_bytes);
