@@ -3,7 +3,7 @@ add_library(structdb_plugin MODULE ${sources})
 set_target_properties(structdb_plugin PROPERTIES
   OUTPUT_NAME StructDB PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${STRUCTDB_PRIVATE_DIR}
-  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8 CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12 CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 target_include_directories(structdb_plugin PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(structdb_plugin SYSTEM PRIVATE ${CLANG_INCLUDE_DIR})
 # Clang's headers must be read as Clang's own release build read them. GCC finds a null `this` in

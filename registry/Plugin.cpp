@@ -86,6 +86,15 @@ struct ParseWatcher : ASTConsumer {
   bool shouldSkipFunctionBody(Decl *Function) override {
     return !Session::current() || Session::current()->shouldSkipBody(Function);
   }
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    for (Decl *Declaration : Group)
+      if (Session *Current = Session::current())
+        Current->noteDeclaration(Declaration);
+    return true;
+  }
+  void HandleInlineFunctionDefinition(FunctionDecl *Function) override {
+    HandleTopLevelDecl(DeclGroupRef(Function));
+  }
   void HandleTagDeclDefinition(TagDecl *Tag) override {
     if (Session *Current = Session::current())
       Current->noteDefinition(Tag);

@@ -4,9 +4,9 @@ set -euo pipefail
 build=$1
 sources() { git ls-files --cached --others --exclude-standard -- "$@"; }
 
-# The lit tests are inputs to the checker, in which layout and bad code are the point. The sources
+# The lit tests and the cases are inputs to the checker, in which layout and bad code are the point. The sources
 # of the compatibility files are frozen, and are GCC's C.
-sources '*.c' '*.h' '*.cpp' ':!tests/lit' | xargs clang-format-14 --dry-run --Werror
+sources '*.c' '*.h' '*.cpp' ':!tests/lit' ':!tests/cases' | xargs clang-format-14 --dry-run --Werror
 sources dev .ci/run '*.sh' '*.bash' scan-build-configs/structdb-scan-build | xargs shellcheck
 
 sources '*.py' ':!tests/lit' | xargs /usr/bin/python3 -m flake8
@@ -16,7 +16,7 @@ tests/layers.sh
 read -ra libraries <<<"$(pkg-config --cflags glib-2.0 libxml-2.0 | sed 's/-I/-isystem/g')"
 flags=(-Xclang -analyzer-config -Xclang mode=shallow -Wall -Wextra -Werror -I. -Ic_core -Ic_core/library/include -isystem "$build/c_core/tools/generated" "${libraries[@]}")
 tidy() { xargs -P "$(nproc)" -I{} clang-tidy-14 --quiet {} -- "${flags[@]}" "$@" 2>&1 | { grep -v 'warnings\? generated' || :; }; }
-sources '*.c' ':!tests/lit' ':!tests/compat' | tidy -std=c11 -D_GNU_SOURCE '-DCOMPAT_DIR=""'
+sources '*.c' ':!tests/lit' ':!tests/cases' ':!tests/compat' | tidy -std=c11 -D_GNU_SOURCE '-DCOMPAT_DIR=""'
 # Clang's headers take far longer than our code, so the C++ is read in the build's two large units.
 printf '%s\n' "$build"/registry/CMakeFiles/*/Unity/*.cxx |
     tidy -std=c++17 -DNDEBUG -isystem "$(llvm-config-14 --includedir)"

@@ -80,6 +80,7 @@ static int run(structdb_call *call) {
                     "Fail only on findings that are not in this file"),
       STRUCTDB_TEXT("write-baseline", 0, &asked.new_baseline, "FILE",
                     "Accept today's findings into this file"),
+      STRUCTDB_FLAG("confirm", &options.confirm, "Have the real compiler check every layout"),
       STRUCTDB_TEXT("sarif", 0, &asked.sarif, "FILE", "Also write the findings as SARIF 2.1.0"),
       STRUCTDB_TEXT("output", 'o', &asked.database, "DB", "Also write the database"),
       STRUCTDB_LIST("message", &asked.messages, "TYPE",

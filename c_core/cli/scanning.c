@@ -12,9 +12,12 @@ bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
   structdb_inputs *inputs = &scan->inputs;
   bool finds_units = call->command != &structdb_command_scan_build;
   bool has_root = call->command != &structdb_command_callgraph;
+  char *dialect = NULL;
   const GOptionEntry shared[] = {
       STRUCTDB_TEXT("commands", 'p', &inputs->commands, "PATH",
                     "compile_commands.json, or the folder that holds it"),
+      STRUCTDB_TEXT("dialect", 0, &dialect, "iar|keil",
+                    "Also accept that compiler's keywords; needs --cc with a GCC"),
       STRUCTDB_FLAG("no-cache", &scan->no_cache, "Analyse every unit, and store nothing"),
       STRUCTDB_TEXT("cache-dir", 0, &scan->cache_folder, "DIR",
                     "Where results are kept (default: ~/.cache/structdb)"),
@@ -33,11 +36,20 @@ bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
       STRUCTDB_FLAG("pedantic", &scan->pedantic,
                     "Also warn about anonymous records that are members"),
       {0}};
-  if (!structdb_cli_parse_options(call, entries, shared + (finds_units ? 0 : 3)))
+  if (!structdb_cli_parse_options(call, entries, shared + (finds_units ? 0 : 4)))
     return false;
   inputs->paths = call->operands;
   inputs->flags = finds_units ? call->rest : NULL;
-  if (scan->jobs < 0 || !(scan->limit_seconds >= 0))
+  if (!g_strcmp0(dialect, "iar"))
+    scan->dialect = STRUCTDB_DIALECT_IAR;
+  if (!g_strcmp0(dialect, "keil"))
+    scan->dialect = STRUCTDB_DIALECT_KEIL;
+  if (dialect && !scan->dialect)
+    structdb_cli_misuse(call, "--dialect takes iar or keil");
+  else if (dialect && scan->confirm)
+    structdb_cli_misuse(call, "GCC cannot confirm source in another dialect; have the real "
+                              "compiler check the output of 'structdb verify --emit-asserts'");
+  else if (scan->jobs < 0 || !(scan->limit_seconds >= 0))
     structdb_cli_misuse(call, "-j and --timeout cannot be negative");
   else if (finds_units && !inputs->commands && !call->operand_count)
     structdb_cli_misuse(call, "give source files or folders, or -p with a compile_commands.json");

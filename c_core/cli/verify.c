@@ -25,9 +25,14 @@ static int emit(structdb_call *call, const structdb_db *db, char **files, const 
 static int compare(structdb_call *call, const structdb_db *db, bool list_unchecked) {
   g_autoptr(GPtrArray) differences = structdb_words_new();
   g_autoptr(GPtrArray) unchecked = g_ptr_array_new();
-  structdb_verdict verdict = {differences, unchecked, 0, 0};
+  g_autoptr(GPtrArray) bare_files = g_ptr_array_new();
+  structdb_verdict verdict = {
+      .differences = differences, .unchecked = unchecked, .bare_files = bare_files};
   if (!structdb_verify(db, call->operands + 1, &verdict, &call->error))
     return STRUCTDB_EXIT_FAILED;
+  for (size_t i = 0; i < bare_files->len; i++)
+    fprintf(stderr, "structdb: warning: %s has no DWARF, so nothing in it was checked\n",
+            (char *)bare_files->pdata[i]);
   for (size_t i = 0; i < differences->len; i++)
     puts(differences->pdata[i]);
   for (size_t i = 0; list_unchecked && i < unchecked->len; i++)
@@ -35,10 +40,13 @@ static int compare(structdb_call *call, const structdb_db *db, bool list_uncheck
   unsigned checked = verdict.matching + verdict.differing;
   printf("%u type%s checked: %u match, %u differ; %u could not be checked\n", checked,
          structdb_text_plural(checked), verdict.matching, verdict.differing, unchecked->len);
-  if (!checked)
-    structdb_error_set(&call->error,
-                       "the DWARF has none of the database's types, so there was nothing "
-                       "to compare; -fno-eliminate-unused-debug-types keeps them all");
+  if (!checked || verdict.lacks_own_types)
+    structdb_error_set(
+        &call->error,
+        "the DWARF has none of the project's types, so there was nothing to compare. Most likely "
+        "the firmware was built without -g, and only its libraries have DWARF; else "
+        "-fno-eliminate-unused-debug-types keeps every type. 'structdb scan --confirm' needs no "
+        "ELF");
   return differences->len ? STRUCTDB_EXIT_FOUND : STRUCTDB_EXIT_OK;
 }
 

@@ -1,4 +1,4 @@
-pkg_check_modules(dwarf REQUIRED IMPORTED_TARGET GLOBAL libdw libelf)
+pkg_check_modules(dwarf REQUIRED IMPORTED_TARGET GLOBAL libdw libelf zlib)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(structdb_host STATIC ${sources})

@@ -1,98 +1,149 @@
-/* Gets at a file's DWARF. In an object file that means applying relocations first. */
 #include "host/elf.h"
 
-#include <elfutils/libdwfl.h>
+#include "host/elf_link.h"
+#include "host/path.h"
+
+#include <dwarf.h>
+#include <elfutils/libdwelf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
-#include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
-typedef struct visitor {
-  void (*visit)(Dwarf *dwarf, void *context);
+typedef struct reader {
+  const char *path;
+  structdb_unit_visitor *visit;
   void *context;
-} visitor;
+  bool is_separate; /* another file led here, and this one leads no further */
+} reader;
 
-/* libdwfl cannot relocate these machines. Their debug sections need only type 1, a 32-bit word. */
-static bool needs_our_relocation(Elf *elf) {
-  GElf_Ehdr header;
-  if (!gelf_getehdr(elf, &header) || header.e_type != ET_REL)
-    return false;
-  return header.e_machine == EM_AVR || header.e_machine == EM_MSP430 ||
-         header.e_machine == EM_XTENSA;
+static bool read_file(const reader *self, GError **error);
+
+static bool read_separate(const reader *self, const char *path, GError **error) {
+  return read_file(&(reader){path, self->visit, self->context, true}, error);
 }
 
-static void relocate(Elf *elf) {
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header) || header.sh_type != SHT_RELA)
-      continue;
-    Elf_Data *symbols = elf_getdata(elf_getscn(elf, header.sh_link), NULL);
-    Elf_Data *target = elf_getdata(elf_getscn(elf, header.sh_info), NULL);
-    GElf_Rela relocation;
-    GElf_Sym symbol;
-    for (int i = 0;
-         target && target->d_buf && gelf_getrela(elf_getdata(section, NULL), i, &relocation); i++) {
-      if (GELF_R_TYPE(relocation.r_info) != 1 || relocation.r_offset + 4 > target->d_size ||
-          !gelf_getsym(symbols, (int)GELF_R_SYM(relocation.r_info), &symbol))
-        continue;
-      uint32_t value = GUINT32_TO_LE((uint32_t)(symbol.st_value + (uint64_t)relocation.r_addend));
-      memcpy((char *)target->d_buf + relocation.r_offset, &value, sizeof value);
-    }
+/* It is where the compiler left it, or else beside the file that names it. */
+static bool read_split_unit(const reader *self, Dwarf_Die *skeleton, GError **error) {
+  Dwarf_Attribute attribute;
+  const char *name = dwarf_formstring(dwarf_attr(skeleton, DW_AT_dwo_name, &attribute));
+  if (!name)
+    name = dwarf_formstring(dwarf_attr(skeleton, DW_AT_GNU_dwo_name, &attribute));
+  if (!name)
+    return true;
+  g_autofree char *as_built = structdb_path_resolve(
+      name, dwarf_formstring(dwarf_attr(skeleton, DW_AT_comp_dir, &attribute)));
+  g_autofree char *folder = g_path_get_dirname(self->path);
+  g_autofree char *beside = structdb_path_resolve(name, folder);
+  if (read_separate(self, g_file_test(as_built, G_FILE_TEST_EXISTS) ? as_built : beside, error))
+    return true;
+  g_prefix_error(error, "%s was built with -gsplit-dwarf, but ", self->path);
+  return false;
+}
+
+static bool read_units(const reader *self, Dwarf *dwarf, GError **error) {
+  const char *identity = elf_getident(dwarf_getelf(dwarf), NULL);
+  bool big_endian = identity && identity[EI_DATA] == ELFDATA2MSB;
+  Dwarf_Die top;
+  uint8_t kind = 0;
+  for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, &kind, &top, NULL) == 0;) {
+    if (kind != DW_UT_skeleton)
+      self->visit(&top, big_endian, self->context);
+    else if (!self->is_separate && !read_split_unit(self, &top, error))
+      return false;
   }
+  return true;
 }
 
-static int visit_module(Dwfl_Module *module, G_GNUC_UNUSED void **data,
-                        G_GNUC_UNUSED const char *name, G_GNUC_UNUSED Dwarf_Addr start,
-                        void *context) {
-  const visitor *self = context;
-  Dwarf_Addr bias = 0;
-  Dwarf *dwarf = dwfl_module_getdwarf(module, &bias);
-  if (dwarf)
-    self->visit(dwarf, self->context);
-  return DWARF_CB_OK;
+static bool has_checksum(const char *path, GElf_Word checksum) {
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  return file && crc32_z(0, (const Bytef *)g_mapped_file_get_contents(file),
+                         g_mapped_file_get_length(file)) == checksum;
 }
 
-/* The standard callback would ask debuginfod servers on the network. */
-static int no_separate_file(G_GNUC_UNUSED Dwfl_Module *module, G_GNUC_UNUSED void **data,
-                            G_GNUC_UNUSED const char *name, G_GNUC_UNUSED Dwarf_Addr base,
-                            G_GNUC_UNUSED const char *file, G_GNUC_UNUSED const char *link,
-                            G_GNUC_UNUSED GElf_Word crc, G_GNUC_UNUSED char **found) {
-  return -1;
+static bool read_debug_link(const reader *self, Elf *elf, GError **error) {
+  GElf_Word checksum = 0;
+  const char *name = self->is_separate ? NULL : dwelf_elf_gnu_debuglink(elf, &checksum);
+  if (!name)
+    return true;
+  g_autofree char *real = structdb_path_resolve(self->path, NULL);
+  g_autofree char *folder = g_path_get_dirname(real);
+  static const char *const places[] = {".", ".debug"};
+  for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+    g_autofree char *path = g_build_filename(folder, places[i], name, NULL);
+    if (has_checksum(path, checksum))
+      return read_separate(self, path, error);
+  }
+  return structdb_fail(error,
+                       "%s has no DWARF of its own, and the file %s that its .gnu_debuglink names "
+                       "is not beside it, or is from another build",
+                       self->path, name);
 }
 
-static bool visit_with_dwfl(const char *path, visitor *self, GError **error) {
-  static const Dwfl_Callbacks callbacks = {.find_debuginfo = no_separate_file,
-                                           .section_address = dwfl_offline_section_address};
-  Dwfl *session = dwfl_begin(&callbacks);
-  bool ok =
-      dwfl_report_offline(session, path, path, -1) && dwfl_report_end(session, NULL, NULL) == 0;
-  if (ok)
-    dwfl_getmodules(session, visit_module, self, 0);
-  else
-    structdb_error_set(error, "cannot read %s as ELF: %s", path, dwfl_errmsg(-1));
-  dwfl_end(session);
+static bool read_elf(const reader *self, Elf *elf, GError **error) {
+  GElf_Ehdr header;
+  if (!gelf_getehdr(elf, &header))
+    return structdb_fail(error, "cannot read %s as ELF: %s", self->path, elf_errmsg(-1));
+  int linked = header.e_type == ET_REL ? structdb_elf_link_debug(elf) : -1;
+  if (header.e_type == ET_REL && linked < 0)
+    return structdb_fail(error, "cannot read the debug sections of %s: %s", self->path,
+                         elf_errmsg(-1));
+  Dwarf *dwarf =
+      linked < 0 ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : dwarf_begin(linked, DWARF_C_READ);
+  Dwarf_CU *first = NULL;
+  bool has_units = dwarf && dwarf_get_units(dwarf, NULL, &first, NULL, NULL, NULL, NULL) == 0;
+  bool ok = has_units ? read_units(self, dwarf, error) : read_debug_link(self, elf, error);
+  dwarf_end(dwarf);
+  if (linked >= 0)
+    close(linked);
   return ok;
 }
 
-bool structdb_elf_each_dwarf(const char *path, void (*visit)(Dwarf *dwarf, void *context),
-                             void *context, GError **error) {
-  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+static bool read_archive(const reader *self, int descriptor, Elf *archive, GError **error) {
+  bool ok = true;
+  Elf_Cmd command = ELF_C_READ_MMAP_PRIVATE;
+  for (Elf *member; ok && (member = elf_begin(descriptor, command, archive)); elf_end(member)) {
+    ok = elf_kind(member) != ELF_K_ELF || read_elf(self, member, error);
+    command = elf_next(member);
+  }
+  return ok;
+}
+
+static bool read_file(const reader *self, GError **error) {
+  int descriptor = open(self->path, O_RDONLY | O_CLOEXEC);
   if (descriptor < 0)
-    return structdb_fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    return structdb_fail(error, "cannot read %s: %s", self->path, g_strerror(errno));
   elf_version(EV_CURRENT);
   Elf *elf = elf_begin(descriptor, ELF_C_READ_MMAP_PRIVATE, NULL);
-  bool ok = true;
-  if (needs_our_relocation(elf)) {
-    relocate(elf);
-    Dwarf *dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
-    if (dwarf)
-      visit(dwarf, context);
-    dwarf_end(dwarf);
-  } else {
-    ok = visit_with_dwfl(path, &(visitor){visit, context}, error);
-  }
+  bool ok = false;
+  if (elf_kind(elf) == ELF_K_AR)
+    ok = read_archive(self, descriptor, elf, error);
+  else if (elf_kind(elf) == ELF_K_ELF)
+    ok = read_elf(self, elf, error);
+  else
+    structdb_error_set(error,
+                       "cannot read %s as ELF: it is neither an ELF file nor an archive of them",
+                       self->path);
   elf_end(elf);
   close(descriptor);
   return ok;
+}
+
+bool structdb_elf_each_unit(const char *path, structdb_unit_visitor *visit, void *context,
+                            GError **error) {
+  return read_file(&(reader){path, visit, context, false}, error);
+}
+
+/* dwarf_decl_file aborts on a split unit. */
+const char *structdb_elf_entry_file(Dwarf_Die *entry) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word index = 0;
+  Dwarf_Die unit;
+  Dwarf_Files *files = NULL;
+  if (dwarf_formudata(dwarf_attr(entry, DW_AT_decl_file, &attribute), &index) != 0)
+    return NULL;
+  if (!dwarf_diecu(entry, &unit, NULL, NULL) || dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+    return NULL;
+  return dwarf_filesrc(files, index, NULL, NULL);
 }

@@ -3,11 +3,16 @@
 #define STRUCTDB_HOST_ELF_H
 
 #include "library/base/fail.h"
-
 #include <elfutils/libdw.h>
 
-/* Calls `visit` for the DWARF of an executable, an object or each member of an archive. */
-bool structdb_elf_each_dwarf(const char *path, void (*visit)(Dwarf *dwarf, void *context),
-                             void *context, GError **error);
+typedef void structdb_unit_visitor(Dwarf_Die *unit, bool big_endian, void *context);
+
+/* Visits each compilation unit and type unit of an executable, an object or an archive. It follows
+ * .gnu_debuglink, and split units to their .dwo files. */
+bool structdb_elf_each_unit(const char *path, structdb_unit_visitor *visit, void *context,
+                            GError **error);
+
+/* The file that declares an entry, or NULL. */
+const char *structdb_elf_entry_file(Dwarf_Die *entry);
 
 #endif

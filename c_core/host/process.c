@@ -1,13 +1,35 @@
 #include "host/process.h"
 
-bool structdb_process_run(const GPtrArray *arguments, const char *folder, char **out, char **err,
-                          GError **error) {
+char **structdb_environment(const GPtrArray *changes) {
+  char **environment = g_get_environ();
+  for (size_t i = 0; changes && i < changes->len; i++) {
+    const char *change = changes->pdata[i];
+    g_auto(GStrv) parts = g_strsplit(change, "=", 2);
+    if (!*change) {
+      g_strfreev(environment);
+      environment = g_new0(char *, 1);
+    } else if (parts[1]) {
+      environment = g_environ_setenv(environment, parts[0], parts[1], TRUE);
+    } else {
+      environment = g_environ_unsetenv(environment, change);
+    }
+  }
+  return environment;
+}
+
+bool structdb_process_run_with(const GPtrArray *arguments, const char *folder,
+                               const GPtrArray *changes, char **out, char **err, GError **error) {
   g_autofree char **vector = structdb_words_vector(arguments);
-  g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LC_ALL", "C", TRUE);
+  g_auto(GStrv) environment = g_environ_setenv(structdb_environment(changes), "LC_ALL", "C", TRUE);
   int status = 0;
   return g_spawn_sync(folder, vector, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, out, err,
                       &status, error) &&
          g_spawn_check_wait_status(status, error);
+}
+
+bool structdb_process_run(const GPtrArray *arguments, const char *folder, char **out, char **err,
+                          GError **error) {
+  return structdb_process_run_with(arguments, folder, NULL, out, err, error);
 }
 
 GPtrArray *structdb_words_new(void) {
@@ -37,4 +59,9 @@ char **structdb_words_vector(const GPtrArray *words) {
 void structdb_words_add_vector(GPtrArray *words, char *const *vector) {
   for (; vector && *vector; vector++)
     structdb_words_add(words, *vector, NULL);
+}
+
+void structdb_words_append_to(GString *key, const GPtrArray *words) {
+  for (size_t i = 0; i < words->len; i++)
+    g_string_append_c(g_string_append(key, words->pdata[i]), '\n');
 }

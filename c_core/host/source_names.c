@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-typedef enum file_kind { HEADER, SOURCE, ASSEMBLY } file_kind;
+typedef enum file_kind { HEADER, SOURCE, PREPROCESSED, ASSEMBLY } file_kind;
 
 typedef struct extension {
   const char *name;
@@ -11,16 +11,29 @@ typedef struct extension {
 } extension;
 
 static const extension extensions[] = {
-    {".c", SOURCE, "c"},           {".h", HEADER, "c"},
-    {".cc", SOURCE, "c++"},        {".cp", SOURCE, "c++"},
-    {".cpp", SOURCE, "c++"},       {".cxx", SOURCE, "c++"},
-    {".c++", SOURCE, "c++"},       {".CPP", SOURCE, "c++"},
-    {".C", SOURCE, "c++"},         {".hh", HEADER, "c++"},
-    {".hpp", HEADER, "c++"},       {".hxx", HEADER, "c++"},
-    {".h++", HEADER, "c++"},       {".H", HEADER, "c++"},
-    {".m", SOURCE, "objective-c"}, {".mm", SOURCE, "objective-c++"},
-    {".s", ASSEMBLY, NULL},        {".S", ASSEMBLY, NULL},
-    {".sx", ASSEMBLY, NULL},       {".asm", ASSEMBLY, NULL},
+    {".c", SOURCE, "c"},
+    {".h", HEADER, "c"},
+    {".cc", SOURCE, "c++"},
+    {".cp", SOURCE, "c++"},
+    {".cpp", SOURCE, "c++"},
+    {".cxx", SOURCE, "c++"},
+    {".c++", SOURCE, "c++"},
+    {".CPP", SOURCE, "c++"},
+    {".C", SOURCE, "c++"},
+    {".hh", HEADER, "c++"},
+    {".hpp", HEADER, "c++"},
+    {".hxx", HEADER, "c++"},
+    {".h++", HEADER, "c++"},
+    {".H", HEADER, "c++"},
+    {".m", SOURCE, "objective-c"},
+    {".mm", SOURCE, "objective-c++"},
+    {".s", ASSEMBLY, NULL},
+    {".S", ASSEMBLY, NULL},
+    {".sx", ASSEMBLY, NULL},
+    {".asm", ASSEMBLY, NULL},
+    {".i", PREPROCESSED, "cpp-output"},
+    {".ii", PREPROCESSED, "c++-cpp-output"},
+
 };
 
 static const extension *find_extension(const char *file) {

@@ -11,7 +11,7 @@ bool structdb_file_is_header(const char *file);
 bool structdb_file_is_source(const char *file);
 bool structdb_file_is_assembly(const char *file);
 
-/* "c", "c++", "objective-c" or "objective-c++"; NULL for assembly and all else. */
+/* As -x names it; NULL for assembly and all else. */
 const char *structdb_file_language(const char *file);
 
 G_END_DECLS

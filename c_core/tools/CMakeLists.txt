@@ -18,7 +18,7 @@ structdb_layer(structdb_tools OFFERS
   json/json.h
   lint/lint.h
   merge/inputs.h
-  scan/build.h scan/cache.h scan/scan.h scan/toolchain.h scan/trial.h scan/units.h
+  scan/build.h scan/cache.h scan/scan.h scan/toolchain.h scan/trial.h scan/unit.h scan/units.h
   verify/verify.h
   views/views.h)
 

@@ -3,6 +3,7 @@
 #include "checkers/support/Compat.h"
 #include "frontend/unit/unit.h"
 
+#include "frontend/layout/doubt.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/TargetInfo.h"
 
@@ -40,7 +41,7 @@ structdb_type Forwarder::begin(const NamedDecl *Declaration, const std::string &
   Type.name = text(Name);
   SourceLocation Loc = Declaration->getLocation();
   Type.file = text(Names.file(Loc));
-  Type.line = Type.file[0] == '<' ? 0 : Ctx.getSourceManager().getExpansionLineNumber(Loc);
+  Type.line = Type.file[0] == '<' ? 0 : Names.line(Loc);
   Type.origin = Loc.getRawEncoding();
   Type.hints = &structdb_no_hints;
   structdb_reading Reading = Comments.read(Declaration);
@@ -57,16 +58,16 @@ structdb_type *Forwarder::finish(const NamedDecl *Declaration, structdb_type &Ty
 
 structdb_member Forwarder::describeField(const structdb_type &Owner, const FieldDecl *Field) {
   structdb_member Member{};
-  Member.name = text(Field->getNameAsString());
+  Member.name = text(Names.plain(Field));
+  Member.renumbered = Names.isNumbered(Field);
   Member.is_bitfield = Field->isBitField();
   Member.use = Member.is_bitfield ? bitFieldUse(Field) : use(Field->getType(), /*Held=*/true);
   if (Member.is_bitfield)
     Member.width_bits = std::min<uint64_t>(compat::bitWidth(Field), Member.use->size_bits);
   Member.offset_bits = Sizes.layout(Field->getParent()).OffsetsBits[Field->getFieldIndex()];
   Member.origin = Field->getLocation().getRawEncoding();
-  const SourceManager &SM = Ctx.getSourceManager();
   if (Owner.line && Names.file(Field->getLocation()) == Owner.file)
-    Member.line = SM.getExpansionLineNumber(Field->getLocation());
+    Member.line = Names.line(Field->getLocation());
   Member.hints = &structdb_no_hints;
   structdb_reading Reading = Comments.read(Field);
   if (structdb_use_is_open(Member.use) && !Reading.hints.count.text &&
@@ -138,17 +139,18 @@ structdb_type *Forwarder::addEnum(const EnumDecl *Enum) {
   Type.kind = STRUCTDB_ENUM;
   structdb_extent Extent = Sizes.measure(Enum->getIntegerType());
   Type.size_bytes = Extent.size_bits / 8;
-  Type.align_bytes = Extent.align_bits / 8;
+  Type.align_bytes = Sizes.storageOf(Enum).align_bits / 8;
   Type.is_signed = structdb_encoding_is_signed(encoding(Enum->getIntegerType(), Extent.size_bits));
   Type.packed = Enum->isFixed() || Enum->hasAttr<PackedAttr>() || Enum->hasAttr<ModeAttr>();
   std::vector<structdb_item> Items;
   for (const EnumConstantDecl *Item : Enum->enumerators()) {
     llvm::APSInt Value = Item->getInitVal().extOrTrunc(64);
     if (!llvm::APSInt::isSameValue(Value, Item->getInitVal()))
-      Type.uncertain = "an enumerator does not fit in 64 bits";
+      Type.uncertain = structdb_wide_enumerator_doubt;
     structdb_reading Reading = Comments.read(Item);
     keep(Type, nullptr, Item, Reading);
-    Items.push_back({text(Item->getNameAsString()), Reading.description, Value.getZExtValue()});
+    Items.push_back({text(Names.plain(Item)), Reading.description, Value.getZExtValue(),
+                     Names.isNumbered(Item)});
   }
   Type.items = store(Items.data(), Items.size());
   Type.item_count = Items.size();
@@ -170,8 +172,8 @@ structdb_type *Forwarder::addTypedef(const TypedefNameDecl *Typedef) {
   if (!Held && Value->isArrayType())
     return nullptr;
   Type.use = store(use(Target, Held));
-  if (hasMark(Typedef, STRUCTDB_MARK_24_BIT))
-    Type.use->size_bits = STRUCTDB_MARKED_BITS;
+  if (Typedef->hasAttrs() && Target->isBuiltinType())
+    Type.use->fraction_bits = Sizes.fractionBits(compat::typeOf(Typedef));
   if (!Type.use->base)
     Type.use->base =
         Type.use->ref_key ? Type.use->ref_key : text(Names.spell(Target.getCanonicalType()));
@@ -214,6 +216,8 @@ structdb_type *Forwarder::add(const NamedDecl *Declaration) {
 }
 
 structdb_type *Forwarder::forward(const NamedDecl *Declaration) {
+  if (Names.isAssertion(Declaration))
+    return nullptr;
   structdb_type *Type = add(Declaration);
   while (!Reached.empty()) {
     const NamedDecl *Next = Reached.back();

@@ -8,6 +8,8 @@ using namespace clang;
 namespace structdb {
 
 structdb_encoding Forwarder::encoding(QualType Type, uint64_t SizeBits) const {
+  if (Sizes.abi().gcc && Type->isBitIntType() && SizeBits == STRUCTDB_MARKED_BITS)
+    return Type->isUnsignedIntegerType() ? STRUCTDB_ENCODING_UNSIGNED : STRUCTDB_ENCODING_SIGNED;
   const auto *Builtin = Type->getAs<BuiltinType>();
   return structdb_builtin_encoding(&Sizes.abi(),
                                    Builtin ? classify(Builtin) : STRUCTDB_BUILTIN_OTHER, SizeBits);
@@ -29,6 +31,7 @@ void Forwarder::describeTag(structdb_use &Use, const TagDecl *Tag, bool Held) {
     Use.ref_key = nullptr;
     Use.encoding = STRUCTDB_ENCODING_OPAQUE;
   } else if (Tag->isEnum()) {
+    Use.size_bits = Use.ref->size_bytes * 8;
     Use.encoding = Use.ref->is_signed ? STRUCTDB_ENCODING_SIGNED : STRUCTDB_ENCODING_UNSIGNED;
   }
 }
@@ -40,7 +43,10 @@ void Forwarder::describe(structdb_use &Use, QualType Type, bool Held) {
     Use.count = Count;
     Use.form = Form;
   };
-  if (const TagDecl *Tag = Type->getAsTagDecl()) {
+  Use.fraction_bits = Sizes.fractionBits(Type);
+  if (Held && Sizes.isForeignVaList(Type)) {
+    Use.encoding = STRUCTDB_ENCODING_OPAQUE;
+  } else if (const TagDecl *Tag = Type->getAsTagDecl()) {
     describeTag(Use, Tag, Held);
   } else if (const ConstantArrayType *Fixed = Ctx.getAsConstantArrayType(Type)) {
     Array(Fixed->getElementType(), Fixed->getSize().getZExtValue(), STRUCTDB_FORM_FIXED);
@@ -56,7 +62,7 @@ void Forwarder::describe(structdb_use &Use, QualType Type, bool Held) {
     Use.inner = use(Type->getPointeeType(), /*Held=*/false);
   } else if (Held) {
     Use.encoding = encoding(Type, Use.size_bits);
-  } else if (Type->isBuiltinType() && !Type->isIncompleteType()) {
+  } else if ((Type->isBuiltinType() || Type->isBitIntType()) && !Type->isIncompleteType()) {
     Use.size_bits = Sizes.measure(Type).size_bits;
     Use.encoding = encoding(Type, Use.size_bits);
   }

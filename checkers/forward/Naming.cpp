@@ -13,8 +13,12 @@ using namespace clang;
 
 namespace structdb {
 
-Naming::Naming(ASTContext &Ctx, const HeaderSearch &Headers, std::string Root)
-    : Ctx(Ctx), Headers(Headers), Policy(Ctx.getPrintingPolicy()), Root(std::move(Root)) {
+Naming::Naming(ASTContext &Ctx, Preprocessor &PP, std::string Root, bool Preprocessed)
+    : Ctx(Ctx), Headers(PP.getHeaderSearchInfo()), Policy(Ctx.getPrintingPolicy()),
+      Root(std::move(Root)), Preprocessed(Preprocessed) {
+  auto Tracker = std::make_unique<NumberTracker>(PP);
+  Numbers = Tracker.get();
+  PP.addPPCallbacks(std::move(Tracker));
   Policy.AnonymousTagLocations = false;
   Policy.SplitTemplateClosers = false;
   Policy.SuppressDefaultTemplateArgs = false;
@@ -56,7 +60,11 @@ std::string Naming::qualified(const NamedDecl *Declaration) {
   // In C a record is no scope.
   while (!Ctx.getLangOpts().CPlusPlus && Context->isRecord())
     Context = Context->getParent();
-  return scope(Context) + tidy(Out.str());
+  if (!isNumbered(Declaration))
+    return scope(Context) + tidy(Out.str());
+  // Each file counts for itself.
+  return scope(Context) + plain(Declaration) +
+         (Context->isRecord() ? "" : "@" + file(Declaration->getLocation()));
 }
 
 // How `Declaration` reaches `Tag`, such as "*handle" or "table[0]"; empty if it does not.
@@ -83,11 +91,11 @@ static std::string reach(const Decl *Declaration, const TagDecl *Tag, std::strin
   return Type.isNull() ? "" : Name;
 }
 
-static std::string firstMember(const TagDecl *Tag) {
+std::string Naming::firstMember(const TagDecl *Tag) {
   for (const Decl *Member : Tag->decls())
     if (isa<FieldDecl, IndirectFieldDecl, EnumConstantDecl>(Member) &&
         cast<NamedDecl>(Member)->getIdentifier())
-      return "{" + cast<NamedDecl>(Member)->getNameAsString() + "}";
+      return "{" + plain(cast<NamedDecl>(Member)) + "}";
   return "{}";
 }
 
@@ -114,7 +122,7 @@ TagName Naming::nameTagless(const TagDecl *Tag, const std::string &Keyword) {
   bool Named = Declarator && Declarator->getIdentifier();
   if (const auto *Field = dyn_cast_or_null<FieldDecl>(Declarator)) {
     std::string Path =
-        tag(Field->getParent()).Path + "." + (Named ? Field->getNameAsString() : firstMember(Tag));
+        tag(Field->getParent()).Path + "." + (Named ? plain(Field) : firstMember(Tag));
     bool Held = reach(Field, Tag, "x")[0] != '*';
     return {Keyword + Path, "", Path, Held ? STRUCTDB_ANONYMOUS_MEMBER : STRUCTDB_ANONYMOUS_ALONE};
   }
@@ -132,7 +140,9 @@ TagName Naming::nameTagless(const TagDecl *Tag, const std::string &Keyword) {
   const auto *Variable = dyn_cast<VarDecl>(Declarator);
   bool Scratch = Tag->isUnion() && Variable && Variable->hasLocalStorage();
   bool Reachable = IsTypedef && Route[0] != '*';
-  return {Key, "", Key, Reachable || Scratch ? STRUCTDB_ANONYMOUS_NO : STRUCTDB_ANONYMOUS_ALONE};
+  // Nor does anybody ask for a variable whose name the source cannot even say.
+  bool IsUnwanted = Scratch || isNumbered(Declarator);
+  return {Key, "", Key, Reachable || IsUnwanted ? STRUCTDB_ANONYMOUS_NO : STRUCTDB_ANONYMOUS_ALONE};
 }
 
 const TagName &Naming::tag(const TagDecl *Tag) {
@@ -153,18 +163,17 @@ static bool isInside(StringRef Path, StringRef Folder) {
   return Path.consume_front(Folder) && Path.consume_front("/");
 }
 
-std::string Naming::nameFile(FileID File, bool IsSystem) const {
-  const SourceManager &SM = Ctx.getSourceManager();
-  std::string Written = SM.getFilename(SM.getLocForStartOfFile(File)).str();
-  if (Written.empty())
+std::string Naming::nameFile(const std::string &Written, bool IsSystem) const {
+  if (Written.empty() || Written[0] == '<')
     return "<built-in>";
   std::string Path = adopt(structdb_path_resolve(Written.c_str(), nullptr));
   if (IsSystem && !isInside(Path, Root)) {
+    const std::string &Found = Preprocessed ? Path : Written;
     size_t Longest = 0;
     for (auto It = Headers.system_dir_begin(); It != Headers.system_dir_end(); ++It)
-      if (isInside(Written, It->getName()))
+      if (isInside(Found, It->getName()))
         Longest = std::max(Longest, It->getName().size());
-    return "<" + (Longest ? Written.substr(Longest + 1) : llvm::sys::path::filename(Path).str()) +
+    return "<" + (Longest ? Found.substr(Longest + 1) : llvm::sys::path::filename(Path).str()) +
            ">";
   }
   return adopt(structdb_path_stored(Path.c_str(), Root.c_str()));
@@ -173,13 +182,19 @@ std::string Naming::nameFile(FileID File, bool IsSystem) const {
 const std::string &Naming::file(SourceLocation Loc) {
   const SourceManager &SM = Ctx.getSourceManager();
   Loc = SM.getExpansionLoc(Loc);
-  FileID File = SM.getFileID(Loc);
-  std::string &Name = Files[File.getHashValue()];
+  StringRef Written;
+  if (Loc.isValid())
+    Written = Preprocessed ? SM.getPresumedLoc(Loc).getFilename() : SM.getFilename(Loc);
+  std::string &Name = Files[Written.data()];
   if (Name.empty())
-    Name = Loc.isInvalid()
-               ? "<built-in>"
-               : adopt(structdb_text_clean(nameFile(File, SM.isInSystemHeader(Loc)).c_str(), -1));
+    Name = adopt(structdb_text_clean(
+        nameFile(Written.str(), Loc.isValid() && SM.isInSystemHeader(Loc)).c_str(), -1));
   return Name;
+}
+
+unsigned Naming::line(SourceLocation Loc) const {
+  const SourceManager &SM = Ctx.getSourceManager();
+  return Preprocessed ? SM.getPresumedLineNumber(Loc) : SM.getExpansionLineNumber(Loc);
 }
 
 } // namespace structdb

@@ -4,6 +4,7 @@
 
 #include "library/model/model.h"
 
+#include "checkers/forward/Numbering.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/Lex/HeaderSearch.h"
 
@@ -20,11 +21,21 @@ struct TagName {
 
 class Naming {
 public:
-  Naming(clang::ASTContext &Ctx, const clang::HeaderSearch &Headers, std::string Root);
+  // In a unit that is `Preprocessed`, files and lines are those that its line markers give.
+  Naming(clang::ASTContext &Ctx, clang::Preprocessor &PP, std::string Root, bool Preprocessed);
 
   const TagName &tag(const clang::TagDecl *Tag);
   std::string qualified(const clang::NamedDecl *Declaration);
   std::string spell(clang::QualType Type) const;
+
+  // Its own name. A number from __LINE__ or __COUNTER__ gives way to its rank among such names.
+  std::string plain(const clang::NamedDecl *Declaration);
+  bool isNumbered(const clang::NamedDecl *Declaration) const;
+
+  // Whether it is a typedef or an enum with only such names, which is how macros assert.
+  bool isAssertion(const clang::NamedDecl *Declaration) const;
+
+  unsigned line(clang::SourceLocation Loc) const;
 
   // Relative to the root; a system header outside it is named as it is included, "<stdint.h>".
   const std::string &file(clang::SourceLocation Loc);
@@ -32,14 +43,20 @@ public:
 private:
   std::string scope(const clang::DeclContext *Context);
   TagName nameTagless(const clang::TagDecl *Tag, const std::string &Keyword);
-  std::string nameFile(clang::FileID File, bool IsSystem) const;
+  std::string nameFile(const std::string &Written, bool IsSystem) const;
+  std::string pattern(const clang::NamedDecl *Declaration) const;
+  void renumber(const clang::DeclContext *Context);
+  std::string firstMember(const clang::TagDecl *Tag);
 
   clang::ASTContext &Ctx;
   const clang::HeaderSearch &Headers;
   clang::PrintingPolicy Policy;
   std::string Root;
   std::unordered_map<const clang::TagDecl *, TagName> Tags;
-  std::unordered_map<unsigned, std::string> Files;
+  bool Preprocessed;
+  const NumberTracker *Numbers; // the preprocessor owns it
+  llvm::DenseMap<const clang::NamedDecl *, std::string> Renumbered;
+  std::unordered_map<const char *, std::string> Files;
 };
 
 } // namespace structdb

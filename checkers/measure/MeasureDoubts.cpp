@@ -3,6 +3,7 @@
 #include "checkers/support/Compat.h"
 #include "frontend/layout/doubt.h"
 
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/AST/TypeLoc.h"
@@ -21,10 +22,14 @@ const char *Measurer::doubtAboutTrait(const UnaryExprOrTypeTraitExpr *Trait) {
   QualType Type = Trait->getTypeOfArgument().getNonReferenceType();
   if (!hasKnownSize(Type))
     return nullptr;
-  structdb_extent Real = measure(Type);
+  RuleDoubt = nullptr;
+  uint64_t ClangBits = Trait->getKind() == UETT_PreferredAlignOf ? Ctx.getPreferredTypeAlign(Type)
+                                                                 : Ctx.getTypeAlign(Type);
   const char *Why = Trait->getKind() == UETT_SizeOf
-                        ? structdb_doubt_of_constant(Real.size_bits, Ctx.getTypeSize(Type))
-                        : structdb_doubt_of_constant(Real.align_bits, Ctx.getTypeAlign(Type));
+                        ? structdb_doubt_of_constant(measure(Type).size_bits, Ctx.getTypeSize(Type))
+                        : structdb_doubt_of_constant(realAlignment(Trait, Type), ClangBits);
+  if (!Why)
+    Why = RuleDoubt;
   if (!Why)
     Why = doubt(Type->getBaseElementTypeUnsafe()->getAsTagDecl());
   if (Why)
@@ -42,9 +47,27 @@ const char *Measurer::doubt(const Stmt *Expression) {
   }
   if (const auto *Trait = dyn_cast<UnaryExprOrTypeTraitExpr>(Expression))
     return doubtAboutTrait(Trait);
+  if (isa<FloatingLiteral>(Expression))
+    return structdb_doubt_of_floating_constant(&Abi);
   for (const Stmt *Child : Expression->children())
     if (const char *Why = doubt(Child))
       return Why;
+  return nullptr;
+}
+
+// The instance that a doubtful argument chose is sound in itself, but may be the wrong one.
+const char *Measurer::doubtAboutArguments(TypeLoc Written) {
+  auto Instance = Written.getAs<TemplateSpecializationTypeLoc>();
+  for (unsigned I = 0; Instance && I < Instance.getNumArgs(); ++I) {
+    TemplateArgumentLoc Argument = Instance.getArgLoc(I);
+    const char *Why = nullptr;
+    if (Argument.getArgument().getKind() == TemplateArgument::Expression)
+      Why = doubt(Argument.getSourceExpression());
+    else if (Argument.getArgument().getKind() == TemplateArgument::Type)
+      Why = doubt(Argument.getTypeSourceInfo());
+    if (Why)
+      return Why;
+  }
   return nullptr;
 }
 
@@ -58,6 +81,8 @@ const char *Measurer::doubt(const TypeSourceInfo *Written) {
         return Why;
     } else if (const auto *Typedef = dyn_cast<TypedefType>(Part.getTypePtr())) {
       return doubt(Typedef->getDecl());
+    } else if (const char *Why = doubtAboutArguments(Part)) {
+      return Why;
     }
   }
   return nullptr;
@@ -88,33 +113,54 @@ const char *Measurer::doubtAboutPOD(const RecordDecl *Record) {
     return nullptr;
   for (const CXXBaseSpecifier &Base : Class->bases()) {
     const CXXRecordDecl *Parent = Base.getType()->getAsCXXRecordDecl();
-    if (!isPODOnlyForGcc(Parent) || Parent->isEmpty())
+    if (const char *Why = doubt(Base.getTypeSourceInfo()))
+      return Why;
+    bool IsPODOnlyForClang = Parent->isPOD() && hasOverlappingMember(Parent);
+    if (Parent->isEmpty() || !(IsPODOnlyForClang || isPODOnlyForGcc(Parent)))
       continue;
-    const ASTRecordLayout &Given = Ctx.getASTRecordLayout(Parent);
-    if (const char *Why =
-            structdb_doubt_of_pod_base(&Abi, Given.getNonVirtualSize() != Given.getSize()))
+    const RecordLayout &Own = layout(Parent);
+    if (const char *Why = structdb_doubt_of_pod_base(&Abi, Own.DataBits != Own.Extent.size_bits))
       return Why;
   }
   for (const FieldDecl *Field : Class->fields()) {
     if (!isPODOnlyForGcc(Field->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()))
       continue;
-    if (const char *Why =
-            structdb_doubt_of_pod_member(&Abi, isPacked(Class), measure(Field->getType())))
+    bool Matters = isPacked(Class) || Field->hasAttr<NoUniqueAddressAttr>();
+    if (const char *Why = structdb_doubt_of_pod_member(&Abi, Matters, measure(Field->getType())))
       return Why;
   }
   return nullptr;
 }
 
 const char *Measurer::doubtAboutHeld(const FieldDecl *Field) {
-  const RecordDecl *Held = Field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+  const Type *Element = Field->getType()->getBaseElementTypeUnsafe();
+  const auto *Enum = dyn_cast_or_null<EnumDecl>(Element->getAsTagDecl());
+  if (Enum && Field->getType()->isArrayType())
+    return structdb_doubt_of_enum_array(measure(QualType(Element, 0)).size_bits,
+                                        measure(Enum->getIntegerType()).size_bits);
+  const RecordDecl *Held = Element->getAsRecordDecl();
   if (!Held)
     return nullptr;
   const RecordLayout &Layout = layout(Held);
   return structdb_doubt_of_held_record(&Abi, Layout.Extent, Layout.HoldsAtomic);
 }
 
+// Looks at the flags and pragmas that it is defined under.
+const char *Measurer::doubtAboutPlace(const TagDecl *Tag) const {
+  if (UnitDoubt || !Pragmas)
+    return UnitDoubt;
+  if (LocalDoubt && Tag->getParentFunctionOrMethod())
+    return LocalDoubt;
+  if (Pragmas->hasOptimized() && isa<ClassTemplateSpecializationDecl>(Tag))
+    return "it is made from a template in a unit where #pragma GCC optimize changes layout";
+  SourceLocation End = Tag->getBraceRange().getEnd();
+  const char *Why = Pragmas->stateAt(End).doubt;
+  return Why ? Why : Pragmas->optimizeAt(End).doubt;
+}
+
 const char *Measurer::findDoubt(const Decl *Declaration) {
-  const char *Why = nullptr;
+  const char *Why =
+      isa<TagDecl>(Declaration) ? doubtAboutPlace(cast<TagDecl>(Declaration)) : nullptr;
   auto Consider = [&](auto Part) { Why = Why ? Why : doubt(Part); };
   for (const auto *Aligned : Declaration->specific_attrs<AlignedAttr>()) {
     const Expr *Value = Aligned->isAlignmentExpr() ? Aligned->getAlignmentExpr() : nullptr;

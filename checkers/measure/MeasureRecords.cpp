@@ -3,6 +3,7 @@
 #include "checkers/support/Compat.h"
 #include "frontend/layout/doubt.h"
 
+#include "frontend/layout/canary.h"
 #include "clang/AST/ExternalASTSource.h"
 #include "clang/AST/RecordLayout.h"
 #include "clang/Basic/Builtins.h"
@@ -38,11 +39,13 @@ private:
 
 } // namespace
 
-Measurer::Measurer(ASTContext &Ctx, Preprocessor &PP, const structdb_abi *Profile)
+Measurer::Measurer(ASTContext &Ctx, Preprocessor &PP, const structdb_profile *Profile)
     : Ctx(Ctx), Probed(Profile != nullptr) {
   const TargetInfo &Target = Ctx.getTargetInfo();
   if (Profile) {
-    Abi = *Profile;
+    structdb_profile_abi(Profile, &Abi);
+    Abi.doubt = &RuleDoubt;
+    UnitDoubt = *Profile->doubt ? Profile->doubt : nullptr;
     Ctx.setExternalSource(llvm::makeIntrusiveRefCnt<LayoutSource>(*this));
     // Clang takes any external source for a precompiled header, and expects its built-ins there.
     PP.getBuiltinInfo().initializeBuiltins(PP.getIdentifierTable(), PP.getLangOpts());
@@ -54,7 +57,7 @@ Measurer::Measurer(ASTContext &Ctx, Preprocessor &PP, const structdb_abi *Profil
     Abi.long_double_digits = llvm::APFloat::semanticsPrecision(Target.getLongDoubleFormat());
   }
   if (Abi.gcc) {
-    auto Tracker = std::make_unique<PragmaTracker>(PP, Abi);
+    auto Tracker = std::make_unique<PragmaTracker>(PP, *Profile, Abi);
     Pragmas = Tracker.get();
     PP.addPPCallbacks(std::move(Tracker));
     return;
@@ -72,6 +75,23 @@ bool hasBasesOrVtable(const RecordDecl *Record) {
   return Class && (Class->getNumBases() || Class->isDynamicClass());
 }
 
+// Two objects of one empty class may not share an address, and only Clang knows how that is kept.
+static bool holdsEmptyClass(QualType Type) {
+  const CXXRecordDecl *Class = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Class)
+    return false;
+  return Class->isEmpty() || hasBasesOrVtable(Class) ||
+         llvm::any_of(Class->fields(),
+                      [](const FieldDecl *Field) { return holdsEmptyClass(Field->getType()); });
+}
+
+bool hasOverlappingMember(const RecordDecl *Record) {
+  return llvm::any_of(Record->fields(), [](const FieldDecl *Field) {
+    const RecordDecl *Held = Field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+    return Field->hasAttr<NoUniqueAddressAttr>() || (Held && hasOverlappingMember(Held));
+  });
+}
+
 bool Measurer::isModelled(const RecordDecl *Record) const {
   const TargetInfo &Target = Ctx.getTargetInfo();
   bool TargetHasOtherRules =
@@ -80,8 +100,9 @@ bool Measurer::isModelled(const RecordDecl *Record) const {
   if (TargetHasOtherRules || RecordHasOtherRules || hasBasesOrVtable(Record))
     return false;
   return llvm::none_of(Record->fields(), [&](const FieldDecl *Field) {
-    return Field->hasAttr<NoUniqueAddressAttr>() ||
-           (Field->isBitField() && compat::bitWidth(Field) > Ctx.getTypeSize(Field->getType()));
+    if (Field->hasAttr<NoUniqueAddressAttr>() && (!Abi.gcc || holdsEmptyClass(Field->getType())))
+      return true;
+    return (Field->isBitField() && compat::bitWidth(Field) > Ctx.getTypeSize(Field->getType()));
   });
 }
 
@@ -93,8 +114,12 @@ bool Measurer::isPacked(const RecordDecl *Record) const {
 }
 
 uint64_t Measurer::packLimit(const RecordDecl *Record) const {
-  if (Pragmas)
-    return Pragmas->stateAt(Record->getBraceRange().getEnd()).pack_bits;
+  if (Pragmas) {
+    uint64_t ClosingBits = Pragmas->stateAt(Record->getBraceRange().getEnd()).pack_bits;
+    if (ClosingBits != Pragmas->stateAt(Record->getBeginLoc()).pack_bits)
+      structdb_gcc_relies_on(&Abi, STRUCTDB_GCC_CLOSING_BRACE);
+    return ClosingBits;
+  }
   const auto *Limit = Record->getAttr<MaxFieldAlignmentAttr>();
   return Limit ? Limit->getAlignment() : Abi.default_pack_bits;
 }
@@ -108,7 +133,10 @@ structdb_slot Measurer::describeField(const FieldDecl *Field) {
   Slot.named = Field->getIdentifier() != nullptr;
   Slot.packed = Field->hasAttr<PackedAttr>();
   const CXXRecordDecl *Class = Field->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  Slot.is_non_pod = Class && !Class->isPOD() && !isPacked(Class);
+  bool IsPOD = !Class || (Class->isPOD() && !(Abi.gcc && hasOverlappingMember(Class)));
+  Slot.is_non_pod = !IsPOD && !isPacked(Class);
+  if (!IsPOD && Field->hasAttr<NoUniqueAddressAttr>() && !Field->getType()->isArrayType())
+    Slot.spare_bits = Slot.type.size_bits - layout(Class).DataBits;
   return Slot;
 }
 
@@ -147,11 +175,13 @@ RecordLayout Measurer::place(const RecordDecl *Record) {
   Input.pack_bits = packLimit(Record);
   Input.is_union = Record->isUnion();
   Input.packed = isPacked(Record);
+  Input.packs_all = Pragmas ? Pragmas->optimizeAt(Record->getBeginLoc()).packs_all : Abi.pack_all;
   Input.never_empty = Class && (Class->isEmpty() || Record->field_empty());
   structdb_layout_place(&Input, &Abi);
 
   RecordLayout Layout;
   Layout.Extent = Input.result;
+  Layout.DataBits = Input.data_bits;
   Layout.Packed = Input.is_packed;
   for (size_t I = HasBases; I < Slots.size(); ++I)
     Layout.OffsetsBits.push_back(Slots[I].offset_bits);
@@ -175,6 +205,10 @@ void Measurer::takeClangs(const RecordDecl *Record, RecordLayout &Layout) {
   }
   Layout.Extent = Extent;
   Layout.Doubt = structdb_doubt_of_clangs_layout(&Abi, Same, isModelled(Record));
+  bool HasBitFields =
+      llvm::any_of(Record->fields(), [](const FieldDecl *Field) { return Field->isBitField(); });
+  if (!Layout.Doubt && Record->isMsStruct(Ctx))
+    Layout.Doubt = structdb_doubt_of_ms_layout(&Abi, HasBitFields);
 }
 
 static bool isPointerOrVector(const FieldDecl *Field) {
@@ -194,16 +228,19 @@ void Measurer::findByteOrder(const RecordDecl *Record, RecordLayout &Layout) {
 }
 
 const RecordLayout &Measurer::layout(const RecordDecl *Record) {
-  static const RecordLayout Invalid = {{8, 8}, {}, "its definition is not valid"};
+  static const RecordLayout Invalid = {{8, 8}, {}, 0, "its definition is not valid"};
   Record = Record->getDefinition();
   if (!Record || Record->isInvalidDecl() || Record->isDependentType())
     return Invalid;
   auto Known = Layouts.find(Record);
   if (Known != Layouts.end())
     return Known->second;
+  const char *OuterDoubt = std::exchange(RuleDoubt, nullptr);
   RecordLayout Layout = place(Record);
   if (!Probed || !isModelled(Record))
     takeClangs(Record, Layout);
+  if (const char *Why = std::exchange(RuleDoubt, OuterDoubt))
+    Layout.Doubt = Why;
   findByteOrder(Record, Layout);
   Layout.HoldsAtomic = llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
     const Type *Element = Field->getType()->getBaseElementTypeUnsafe();

@@ -39,7 +39,9 @@ structdb_builtin classify(const BuiltinType *Type) {
   }
   if (Type->isInteger())
     return Type->isSignedInteger() ? STRUCTDB_BUILTIN_SIGNED : STRUCTDB_BUILTIN_UNSIGNED;
-  if (Type->isFixedPointType() || Type->isNullPtrType())
+  if (Type->isFixedPointType())
+    return Type->isSignedFixedPointType() ? STRUCTDB_BUILTIN_SIGNED : STRUCTDB_BUILTIN_UNSIGNED;
+  if (Type->isNullPtrType())
     return STRUCTDB_BUILTIN_INTEGER_SIZED;
   return STRUCTDB_BUILTIN_OTHER;
 }
@@ -49,6 +51,19 @@ structdb_layout_attribute describeAttribute(const Decl *Owner, const Inheritable
   Described.on_member = isa<FieldDecl>(Owner);
   Described.on_forward_declaration = Attribute->isInherited() && isa<TagDecl>(Owner);
   return Described;
+}
+
+// __alignof__ of a number may be more than _Alignof, unless a typedef has set the alignment.
+uint64_t Measurer::realAlignment(const UnaryExprOrTypeTraitExpr *Trait, QualType Type) {
+  structdb_extent Real = measure(Type);
+  if (Trait->getKind() != UETT_PreferredAlignOf || Ctx.isAlignmentRequired(Type))
+    return Real.align_bits;
+  QualType Element = Ctx.getBaseElementType(Type);
+  if (const auto *Complex = Element->getAs<ComplexType>())
+    Element = Complex->getElementType();
+  const auto *Builtin = Element->getAs<BuiltinType>();
+  return Builtin ? structdb_lone_alignment(&Abi, classify(Builtin), measure(Element))
+                 : Real.align_bits;
 }
 
 uint64_t Measurer::attributeAlignment(const AlignedAttr *Attribute) {
@@ -63,9 +78,7 @@ uint64_t Measurer::attributeAlignment(const AlignedAttr *Attribute) {
   const auto *Trait =
       dyn_cast<UnaryExprOrTypeTraitExpr>(Attribute->getAlignmentExpr()->IgnoreParenCasts());
   if (Trait && Trait->getKind() != UETT_SizeOf && Trait->isArgumentType()) {
-    uint64_t Real = measure(Trait->getArgumentType()).align_bits;
-    if (Real != Ctx.getTypeAlign(Trait->getArgumentType()))
-      return Real;
+    return realAlignment(Trait, Trait->getArgumentType().getNonReferenceType());
   }
   return Attribute->getAlignment(Ctx);
 }
@@ -81,12 +94,58 @@ uint64_t Measurer::requestedAlignment(const Decl *Declaration) {
   return structdb_layout_requested(&Abi, Attributes.data(), Attributes.size());
 }
 
+// Before anything uses them, the prelude's 24-bit typedefs get a type that the source could not
+// give.
+void Measurer::noteDeclaration(Decl *Declaration) {
+  auto *Typedef = dyn_cast<TypedefNameDecl>(Declaration);
+  if (Typedef && Typedef->hasAttrs() && hasMark(Typedef, STRUCTDB_MARK_24_BIT)) {
+    bool IsUnsigned = Typedef->getUnderlyingType()->isUnsignedIntegerType();
+    Typedef->setTypeSourceInfo(
+        Ctx.getTrivialTypeSourceInfo(Ctx.getBitIntType(IsUnsigned, STRUCTDB_MARKED_BITS)));
+  }
+  const FunctionDecl *Function = Declaration->getAsFunction();
+  if (Pragmas && Function && Function->isThisDeclarationADefinition())
+    Pragmas->endFunction(Function->getEndLoc());
+}
+
+bool Measurer::isForeignVaList(QualType Type) const {
+  const auto *Typedef = Probed ? Type->getAs<TypedefType>() : nullptr;
+  if (!Typedef)
+    return false;
+  if (!Typedef->getDecl()->getIdentifier()->isStr("__builtin_va_list"))
+    return isForeignVaList(Typedef->desugar());
+  return Ctx.getTypeSize(Type) != Abi.va_list_extent.size_bits;
+}
+
+static const structdb_fixed_format *wideFixedFormat(const TypedefNameDecl *Typedef,
+                                                    const structdb_abi &Abi) {
+  if (hasMark(Typedef, STRUCTDB_MARK_LONG_LONG_FRACT))
+    return &Abi.fixed[STRUCTDB_FIXED_LONG_LONG_FRACT];
+  return hasMark(Typedef, STRUCTDB_MARK_LONG_LONG_ACCUM)
+             ? &Abi.fixed[STRUCTDB_FIXED_LONG_LONG_ACCUM]
+             : nullptr;
+}
+
+unsigned Measurer::fractionBits(QualType Type) const {
+  if (Type->isFixedPointType())
+    return Ctx.getFixedPointScale(Type);
+  const auto *Typedef = Type->isBuiltinType() ? Type->getAs<TypedefType>() : nullptr;
+  if (!Typedef)
+    return 0;
+  const structdb_fixed_format *Format = wideFixedFormat(Typedef->getDecl(), Abi);
+  if (!Format)
+    return fractionBits(Typedef->desugar());
+  return Type->isUnsignedIntegerType() ? Format->unsigned_fraction_bits : Format->fraction_bits;
+}
+
 structdb_extent Measurer::measureTypedef(const TypedefNameDecl *Typedef) {
+  if (Typedef->isImplicit() && Typedef->getIdentifier()->isStr("__builtin_va_list"))
+    return Abi.va_list_extent;
   structdb_extent Extent = measure(Typedef->getUnderlyingType());
   if (!Typedef->hasAttrs())
     return Extent;
-  if (hasMark(Typedef, STRUCTDB_MARK_24_BIT))
-    Extent.size_bits = STRUCTDB_MARKED_BITS;
+  if (const structdb_fixed_format *Format = wideFixedFormat(Typedef, Abi))
+    Extent = Format->extent;
   if (uint64_t Requested = requestedAlignment(Typedef))
     Extent.align_bits = Requested;
   return Extent;
@@ -106,6 +165,11 @@ structdb_extent Measurer::measureArray(const ArrayType *Array) {
   return structdb_layout_array(&Abi, measure(Array->getElementType()),
                                Plain.isNull() ? 0 : measure(Plain).align_bits,
                                Fixed ? Fixed->getSize().getZExtValue() : 0);
+}
+
+structdb_extent Measurer::storageOf(const EnumDecl *Enum) {
+  QualType Integer = Enum->getIntegerType().isNull() ? Ctx.IntTy : Enum->getIntegerType();
+  return structdb_layout_enum(&Abi, measure(Integer), requestedAlignment(Enum));
 }
 
 static unsigned addressSpace(const Type *Pointer) {
@@ -131,10 +195,8 @@ structdb_extent Measurer::measure(QualType Whole) {
     return measureArray(Array);
   if (const RecordDecl *Record = T->getAsRecordDecl())
     return layout(Record).Extent;
-  if (const auto *Enum = dyn_cast_or_null<EnumDecl>(T->getAsTagDecl())) {
-    QualType Integer = Enum->getIntegerType().isNull() ? Ctx.IntTy : Enum->getIntegerType();
-    return structdb_layout_enum(&Abi, measure(Integer), requestedAlignment(Enum));
-  }
+  if (const auto *Enum = dyn_cast_or_null<EnumDecl>(T->getAsTagDecl()))
+    return storageOf(Enum);
   if (const auto *Complex = dyn_cast<ComplexType>(T)) {
     structdb_extent Part = measure(Complex->getElementType());
     return {Part.size_bits * 2, Part.align_bits};

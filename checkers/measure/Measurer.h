@@ -9,6 +9,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/TypeLoc.h"
 
 #include <unordered_map>
 
@@ -17,6 +18,7 @@ namespace structdb {
 struct RecordLayout {
   structdb_extent Extent{};
   std::vector<uint64_t> OffsetsBits; // by field index
+  uint64_t DataBits = 0;             // without the tail padding
   const char *Doubt = nullptr;
   bool Packed = false;
   bool Reversed = false;
@@ -25,10 +27,14 @@ struct RecordLayout {
 
 class Measurer {
 public:
-  // `Profile` is the ABI of a compiler that was asked, or null for this Clang's own.
-  Measurer(clang::ASTContext &Ctx, clang::Preprocessor &PP, const structdb_abi *Profile);
+  // `Profile` is that of a compiler that was asked, or null for this Clang's own ABI.
+  Measurer(clang::ASTContext &Ctx, clang::Preprocessor &PP, const structdb_profile *Profile);
+
+  // Takes each declaration at the top level as soon as it is parsed.
+  void noteDeclaration(clang::Decl *Declaration);
 
   structdb_extent measure(clang::QualType Whole);
+  structdb_extent storageOf(const clang::EnumDecl *Enum); // which `aligned` can change
   const RecordLayout &layout(const clang::RecordDecl *Record);
 
   // Whether the C core models this record. If not, Clang's offsets are taken as given.
@@ -39,6 +45,16 @@ public:
 
   const structdb_abi &abi() const { return Abi; }
   const PragmaTracker *pragmas() const { return Pragmas; }
+
+  // Whether it is a va_list that Clang's target, being a stand-in, has in another size.
+  bool isForeignVaList(clang::QualType Type) const;
+
+  // Of a fixed-point type; else 0.
+  unsigned fractionBits(clang::QualType Type) const;
+
+  // Reasons to doubt each record and enum of the unit, and each one inside a function.
+  const char *UnitDoubt = nullptr;
+  const char *LocalDoubt = nullptr;
 
 private:
   structdb_extent measureArray(const clang::ArrayType *Array);
@@ -52,6 +68,9 @@ private:
   RecordLayout place(const clang::RecordDecl *Record);
   void takeClangs(const clang::RecordDecl *Record, RecordLayout &Layout);
   void findByteOrder(const clang::RecordDecl *Record, RecordLayout &Layout);
+  const char *doubtAboutPlace(const clang::TagDecl *Tag) const;
+  uint64_t realAlignment(const clang::UnaryExprOrTypeTraitExpr *Trait, clang::QualType Type);
+  const char *doubtAboutArguments(clang::TypeLoc Written);
   const char *findDoubt(const clang::Decl *Declaration);
   const char *doubtAboutTrait(const clang::UnaryExprOrTypeTraitExpr *Trait);
   const char *doubt(const clang::Stmt *Expression);
@@ -61,6 +80,7 @@ private:
 
   clang::ASTContext &Ctx;
   structdb_abi Abi{};
+  const char *RuleDoubt = nullptr; // the core sets it, through the ABI, while it works
   bool Probed;
   PragmaTracker *Pragmas = nullptr; // GCC only; the preprocessor owns it
   std::unordered_map<const clang::RecordDecl *, RecordLayout> Layouts;
@@ -72,6 +92,9 @@ bool hasMark(const clang::Decl *Declaration, llvm::StringRef Mark);
 
 // What scalar_storage_order says on a declaration, which may be null.
 structdb_byte_order statedOrder(const clang::Decl *Declaration);
+
+// Whether GCC lets other members into the tail padding of a class that Clang takes for POD.
+bool hasOverlappingMember(const clang::RecordDecl *Record);
 
 bool hasBasesOrVtable(const clang::RecordDecl *Record);
 

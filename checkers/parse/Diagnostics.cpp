@@ -1,6 +1,8 @@
 #include "checkers/parse/Diagnostics.h"
 
+#include "frontend/layout/pragma.h"
 #include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallString.h"
 
 using namespace clang;
@@ -39,8 +41,19 @@ static std::string explain(const Diagnostic &Info) {
   return "";
 }
 
+// Clang does not know the attribute, and keeps nothing of its arguments.
+static bool isLayoutInOptimizeAttribute(const Diagnostic &Info) {
+  if (Info.getID() != diag::warn_unknown_attribute_ignored || !Info.hasSourceManager())
+    return false;
+  const SourceManager &SM = Info.getSourceManager();
+  auto [File, Offset] = SM.getDecomposedSpellingLoc(Info.getLocation());
+  StringRef Attribute = SM.getBufferData(File).substr(Offset).split(')').first;
+  return Attribute.contains("optimize") && structdb_names_layout_option(Attribute.str().c_str());
+}
+
 void DiagnosticFilter::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   if (llvm::is_contained(AttributeWarnings, Info.getID())) {
+    HasLayoutInOptimizeAttribute |= isLayoutInOptimizeAttribute(Info);
     std::string Message = explain(Info);
     Swallowing = !Message.empty() || HoldErrors || Diags.getIgnoreAllWarnings();
     if (!Message.empty())
@@ -73,7 +86,7 @@ void DiagnosticFilter::restore() {
   Diags.setClient(Client, OwnedClient.release() != nullptr);
 }
 
-std::vector<StoredDiagnostic> DiagnosticFilter::release(ASTContext &Ctx) {
+std::vector<StoredDiagnostic> DiagnosticFilter::release(ASTContext &Ctx, bool CanConfirm) {
   restore();
   std::vector<StoredDiagnostic> Errors;
   llvm::copy_if(Held, std::back_inserter(Errors), [](const StoredDiagnostic &Stored) {
@@ -81,7 +94,8 @@ std::vector<StoredDiagnostic> DiagnosticFilter::release(ASTContext &Ctx) {
   });
   if (Errors.empty())
     return Errors;
-  if (recover(Ctx, Errors)) {
+  Found = recover(Ctx, Errors);
+  if (Found == Harm::None || (Found == Harm::Possible && CanConfirm)) {
     Diags.Reset();
     return Errors;
   }

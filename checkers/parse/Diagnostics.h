@@ -9,6 +9,9 @@
 
 namespace structdb {
 
+// What a unit's errors can have done to its types.
+enum class Harm { None, Possible, Certain };
+
 class DiagnosticFilter : public clang::DiagnosticConsumer {
 public:
   DiagnosticFilter(clang::DiagnosticsEngine &Diags, bool HoldErrors);
@@ -18,9 +21,12 @@ public:
   void BeginSourceFile(const clang::LangOptions &Language, const clang::Preprocessor *PP) override;
   void EndSourceFile() override;
 
-  // Steps aside. Held errors are then either all shown, or all dropped and returned.
-  std::vector<clang::StoredDiagnostic> release(clang::ASTContext &Ctx);
+  // Steps aside. Held errors are then either all shown, or all dropped and returned. Those that may
+  // have harmed a type are dropped only if `CanConfirm`: the real compiler will check each type.
+  std::vector<clang::StoredDiagnostic> release(clang::ASTContext &Ctx, bool CanConfirm);
 
+  Harm Found = Harm::None;
+  bool HasLayoutInOptimizeAttribute = false;
   std::vector<std::pair<clang::SourceLocation, std::string>> IgnoredAttributes;
 
 private:
@@ -34,9 +40,8 @@ private:
   bool Swallowing = false; // the notes of what was not passed on
 };
 
-// Whether every error lies in code that cannot change a type. If so, the broken functions lose
-// their bodies, so that the analyzer's other checkers never see them.
-bool recover(clang::ASTContext &Ctx, llvm::ArrayRef<clang::StoredDiagnostic> Errors);
+// The broken functions lose their bodies, so that the analyzer's other checkers never see them.
+Harm recover(clang::ASTContext &Ctx, llvm::ArrayRef<clang::StoredDiagnostic> Errors);
 
 } // namespace structdb
 #endif

@@ -6,6 +6,10 @@
 #include "frontend/toolchain/option.h"
 #include "host/process.h"
 
+#include "checkers/parse/Features.h"
+#include "checkers/parse/Files.h"
+#include "checkers/parse/Rewriting.h"
+#include "checkers/parse/Target.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/HeaderSearchOptions.h"
@@ -42,9 +46,6 @@ static bool checkTarget(CompilerInstance &CI, const structdb_profile &Profile, G
   structdb_clang_target Target{};
   Target.triple = CI.getTarget().getTriple().str().c_str();
   Target.big_endian = CI.getTarget().isBigEndian();
-  Target.int_bits = Ctx.getTypeSize(Ctx.IntTy);
-  Target.long_bits = Ctx.getTypeSize(Ctx.LongTy);
-  Target.pointer_bits = Ctx.getTypeSize(Ctx.VoidPtrTy);
   if (!structdb_imitation_check(&Profile, &Target, Error))
     return false;
   if (Ctx.getExternalSource())
@@ -70,7 +71,7 @@ static void useFolders(CompilerInstance &CI, const structdb_profile &Profile) {
     dropDriverFolders(Options);
   Options.UseBuiltinIncludes = Options.UseStandardSystemIncludes = false;
   Options.UseStandardCXXIncludes = false;
-  std::string Own = Options.ResourceDir + "/include";
+  std::string Own = clangFolder(CI);
   Owned<GPtrArray> Folders(structdb_words_new());
   structdb_imitation_folders(&Profile, Own.c_str(), Folders.get());
   for (size_t I = 0; I < Folders->len; ++I)
@@ -82,8 +83,25 @@ static void useFolders(CompilerInstance &CI, const structdb_profile &Profile) {
     compat::replaceFile(CI, Own + "/" + *Name, adopt(structdb_imitation_header(*Name)));
 }
 
-bool impersonate(CompilerInstance &CI, const structdb_profile &Profile, const structdb_abi &Abi,
-                 GError **Error) {
+static void useLanguage(CompilerInstance &CI, const structdb_profile &Profile,
+                        const structdb_abi &Abi) {
+  LangOptions &Language = CI.getLangOpts();
+  Language.ShortEnums = Abi.short_enums;
+  Language.PackStruct = Abi.pack_all ? 1 : Abi.default_pack_bits / 8;
+  if (!Abi.gcc)
+    return;
+  Language.SinglePrecisionConstants =
+      structdb_profile_flag(&Profile, "-fsingle-precision-constant",
+                            "-fno-single-precision-constant") != nullptr;
+  Language.Trigraphs = structdb_imitation_has_trigraphs(&Profile);
+  if (Abi.fixed[STRUCTDB_FIXED_ACCUM].extent.size_bits) {
+    Language.FixedPoint = true;
+    CI.getPreprocessor().getIdentifierTable().AddKeywords(Language);
+  }
+}
+
+bool impersonate(CompilerInstance &CI, structdb_profile &Profile, const structdb_abi &Abi,
+                 const char *&Doubt, GError **Error) {
   if (!checkTarget(CI, Profile, Error))
     return false;
   Preprocessor &PP = CI.getPreprocessor();
@@ -91,11 +109,12 @@ bool impersonate(CompilerInstance &CI, const structdb_profile &Profile, const st
   size_t CommandLine = Old.find("# 1 \"<command line>\"");
   if (CommandLine == std::string::npos)
     return structdb_fail(Error, "cannot find the end of Clang's predefined macros");
-  PP.setPredefines(adopt(structdb_imitation_prelude(&Profile, CLANG_VERSION_MAJOR)) +
-                   Old.substr(CommandLine));
+  PP.setPredefines(adopt(structdb_imitation_prelude(&Profile)) + Old.substr(CommandLine));
   useFolders(CI, Profile);
-  CI.getLangOpts().ShortEnums = Abi.short_enums;
-  CI.getLangOpts().PackStruct = Abi.pack_all ? 1 : Abi.default_pack_bits / 8;
+  useLanguage(CI, Profile, Abi);
+  adjustTarget(CI.getTarget(), Profile, Abi);
+  answerFeatures(CI, Profile, Doubt);
+  rewriteTokens(PP, Profile, Doubt);
   return true;
 }
 

@@ -11,9 +11,10 @@ namespace structdb {
 // Asks the compiler that the Compiler option names.
 structdb_profile *probe(clang::CompilerInstance &CI, const std::string &Command, GError **Error);
 
-// Takes on the profile's macros, headers and enum sizes. Fails if this Clang cannot.
-bool impersonate(clang::CompilerInstance &CI, const structdb_profile &Profile,
-                 const structdb_abi &Abi, GError **Error);
+// Takes on the profile's macros, headers, sizes and language. Fails if this Clang cannot. `Doubt`
+// gets a reason if something in the unit turns out not to be read as the real compiler reads it.
+bool impersonate(clang::CompilerInstance &CI, structdb_profile &Profile, const structdb_abi &Abi,
+                 const char *&Doubt, GError **Error);
 
 // The analyzer's own macro must not choose members that the real build does not have.
 void hideAnalyzerMacro(clang::Preprocessor &PP);

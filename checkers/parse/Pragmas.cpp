@@ -1,14 +1,25 @@
 #include "checkers/parse/Pragmas.h"
 
+#include "frontend/toolchain/harmless.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
 namespace structdb {
 
-PragmaTracker::PragmaTracker(Preprocessor &PP, const structdb_abi &Abi) : PP(PP) {
+static bool isHarmless(const void *Profile, const char *Flag) {
+  return structdb_optimization_is_harmless(static_cast<const structdb_profile *>(Profile), Flag);
+}
+
+PragmaTracker::PragmaTracker(Preprocessor &PP, const structdb_profile &Profile,
+                             const structdb_abi &Abi)
+    : PP(PP) {
   structdb_pragmas_init(&Pragmas, &Abi);
-  Initial = Pragmas.state;
+  Pragmas.is_harmless = isHarmless;
+  Pragmas.context = &Profile;
+  Pragmas.has_dialect = Profile.dialect != STRUCTDB_DIALECT_NONE;
+  Changes.emplace_back(SourceLocation(), Pragmas.state);
+  Optimized.emplace_back(SourceLocation(), Pragmas.optimize);
 }
 
 PragmaTracker::~PragmaTracker() {
@@ -29,24 +40,55 @@ static std::string remainingTokens(const Lexer &Current, const LangOptions &Lang
   return Text;
 }
 
+static auto parts(const structdb_pragma_state &State) {
+  return std::tie(State.pack_bits, State.reversed, State.doubt);
+}
+
+static auto parts(const structdb_optimize_state &State) {
+  return std::tie(State.packs_all, State.short_enums, State.doubt);
+}
+
+void PragmaTracker::noteChanges(SourceLocation Loc) {
+  if (parts(Changes.back().second) != parts(Pragmas.state))
+    Changes.emplace_back(Loc, Pragmas.state);
+  if (parts(Optimized.back().second) != parts(Pragmas.optimize))
+    Optimized.emplace_back(Loc, Pragmas.optimize);
+  // Clang chooses an enum's size by itself, at its closing brace.
+  const_cast<LangOptions &>(PP.getLangOpts()).ShortEnums = Pragmas.optimize.short_enums;
+}
+
 void PragmaTracker::PragmaDirective(SourceLocation Loc, PragmaIntroducerKind Introducer) {
   const auto *Current = static_cast<const Lexer *>(PP.getCurrentLexer());
   if (!Current || Introducer == PIK___pragma)
     return;
-  structdb_pragma_state Before = Pragmas.state;
   if (!structdb_pragmas_apply(&Pragmas, remainingTokens(*Current, PP.getLangOpts()).c_str()))
     Ignored.push_back(Loc);
-  if (Before.pack_bits != Pragmas.state.pack_bits || Before.reversed != Pragmas.state.reversed)
-    Changes.emplace_back(Loc, Pragmas.state);
+  noteChanges(Loc);
+}
+
+// The parser reads a token ahead, so a pragma after the function may have been applied already.
+void PragmaTracker::endFunction(SourceLocation End) {
+  if (!hasOptimized() ||
+      !PP.getSourceManager().isBeforeInTranslationUnit(Optimized.back().first, End))
+    return;
+  structdb_pragmas_end_function(&Pragmas);
+  noteChanges(End);
+}
+
+template <typename State>
+State PragmaTracker::lookUp(const History<State> &Past, SourceLocation Loc) const {
+  auto After = std::partition_point(std::next(Past.begin()), Past.end(), [&](const auto &Change) {
+    return Loc.isInvalid() || PP.getSourceManager().isBeforeInTranslationUnit(Change.first, Loc);
+  });
+  return std::prev(After)->second;
 }
 
 structdb_pragma_state PragmaTracker::stateAt(SourceLocation Loc) const {
-  if (Loc.isInvalid())
-    return Pragmas.state;
-  auto After = llvm::partition_point(Changes, [&](const auto &Change) {
-    return PP.getSourceManager().isBeforeInTranslationUnit(Change.first, Loc);
-  });
-  return After == Changes.begin() ? Initial : std::prev(After)->second;
+  return lookUp(Changes, Loc);
+}
+
+structdb_optimize_state PragmaTracker::optimizeAt(SourceLocation Loc) const {
+  return lookUp(Optimized, Loc);
 }
 
 } // namespace structdb

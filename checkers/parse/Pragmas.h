@@ -4,6 +4,7 @@
 
 #include "frontend/layout/pragma.h"
 
+#include "frontend/toolchain/profile.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Preprocessor.h"
 
@@ -11,20 +12,30 @@ namespace structdb {
 
 class PragmaTracker : public clang::PPCallbacks {
 public:
-  PragmaTracker(clang::Preprocessor &PP, const structdb_abi &Abi);
+  PragmaTracker(clang::Preprocessor &PP, const structdb_profile &Profile, const structdb_abi &Abi);
   ~PragmaTracker() override;
   void PragmaDirective(clang::SourceLocation Loc, clang::PragmaIntroducerKind Introducer) override;
 
   // An invalid location means "now".
   structdb_pragma_state stateAt(clang::SourceLocation Loc) const;
+  structdb_optimize_state optimizeAt(clang::SourceLocation Loc) const;
+  bool hasOptimized() const { return Optimized.size() > 1; }
+
+  void endFunction(clang::SourceLocation End);
 
   std::vector<clang::SourceLocation> Ignored;
 
 private:
+  // The state at the start, with no location, and after each change.
+  template <typename State> using History = std::vector<std::pair<clang::SourceLocation, State>>;
+  template <typename State>
+  State lookUp(const History<State> &Past, clang::SourceLocation Loc) const;
+  void noteChanges(clang::SourceLocation Loc);
+
   clang::Preprocessor &PP;
   structdb_pragmas Pragmas{};
-  structdb_pragma_state Initial{};
-  std::vector<std::pair<clang::SourceLocation, structdb_pragma_state>> Changes;
+  History<structdb_pragma_state> Changes;
+  History<structdb_optimize_state> Optimized;
 };
 
 } // namespace structdb

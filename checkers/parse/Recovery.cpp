@@ -16,7 +16,7 @@ struct Survey {
   std::vector<SourceRange> Types; // and static assertions, which speak of types
   std::vector<std::pair<SourceRange, Decl *>> Code;
   llvm::DenseSet<SourceLocation> TypeBraces;
-  bool HasInvalidType = false;
+  std::vector<SourceRange> InvalidTypes;
 
   void visit(DeclContext *Context);
   void visitCode(Decl *Declaration);
@@ -42,7 +42,8 @@ void Survey::visit(DeclContext *Context) {
       Child = Template->getTemplatedDecl();
     if (isa<TypeDecl, FieldDecl, EnumConstantDecl, StaticAssertDecl>(Child) &&
         !Child->isImplicit()) {
-      HasInvalidType |= Child->isInvalidDecl();
+      if (Child->isInvalidDecl() && !isa<StaticAssertDecl>(Child))
+        InvalidTypes.push_back(Child->getSourceRange());
       Types.push_back(Child->getSourceRange());
     }
     if (auto *Tag = dyn_cast<TagDecl>(Child))
@@ -82,56 +83,86 @@ static bool skippedAType(const ASTContext &Ctx, const Survey &Found, SourceRange
   return false;
 }
 
-// Outside any body, these concern only how a function or a variable is emitted.
-static bool isAboutCodeGeneration(unsigned ID) {
+// Wherever they stand, these leave every type whole. GCC accepts them, if need be with
+// -fpermissive.
+static bool isHarmlessAnywhere(const StoredDiagnostic &Error) {
   static const unsigned Harmless[] = {diag::err_asm_unknown_register_name,
                                       diag::err_asm_invalid_global_var_reg,
                                       diag::err_asm_register_size_mismatch,
-
                                       diag::err_builtin_definition,
                                       diag::err_init_element_not_constant,
                                       diag::err_non_asm_stmt_in_naked_function,
                                       diag::err_asm_naked_parm_ref,
                                       diag::err_section_conflict,
-                                      diag::err_alias_is_definition};
-  return llvm::is_contained(Harmless, ID);
+                                      diag::err_alias_is_definition,
+                                      diag::err_member_extra_qualification,
+                                      diag::err_constexpr_var_requires_const_init,
+                                      diag::err_static_assert_expression_is_not_constant};
+  bool IsAboutMalloc = Error.getID() == diag::err_attribute_wrong_number_arguments &&
+                       Error.getMessage().contains("malloc");
+  return IsAboutMalloc || llvm::is_contained(Harmless, Error.getID());
 }
 
 static bool isPreprocessorError(unsigned ID) {
   return ID >= diag::DIAG_START_LEX && ID < diag::DIAG_START_PARSE;
 }
 
-bool recover(ASTContext &Ctx, ArrayRef<StoredDiagnostic> Errors) {
+static const std::pair<SourceRange, Decl *> *codeAround(const SourceManager &SM,
+                                                        const Survey &Found, SourceLocation Loc) {
+  auto Code = llvm::find_if(Found.Code, [&](auto &Part) { return contains(SM, Part.first, Loc); });
+  return Code == Found.Code.end() ? nullptr : &*Code;
+}
+
+static Harm judge(const ASTContext &Ctx, const Survey &Found, const StoredDiagnostic &Error) {
+  const SourceManager &SM = Ctx.getSourceManager();
+  SourceLocation Loc = Error.getLocation();
+  if (Error.getLevel() == DiagnosticsEngine::Fatal || Loc.isInvalid() ||
+      isPreprocessorError(Error.getID()))
+    return Harm::Certain;
+  if (isHarmlessAnywhere(Error))
+    return Harm::None;
+  const auto *Code = codeAround(SM, Found, Loc);
+  // An unclosed brace makes a body swallow the rest of the file.
+  if (!Code || Error.getID() == diag::err_expected)
+    return Harm::Possible;
+  if (skippedAType(Ctx, Found, Code->first))
+    return Harm::Certain;
+  // A local record of variable size has no layout to store.
+  if (Error.getID() == diag::err_typecheck_field_variable_size)
+    return Harm::None;
+  // A class around a method's body is not touched by it; a type inside the body is.
+  bool IsInLocalType = llvm::any_of(Found.Types, [&](SourceRange Type) {
+    return contains(SM, Type, Loc) && contains(SM, Code->first, Type.getBegin());
+  });
+  return IsInLocalType ? Harm::Possible : Harm::None;
+}
+
+Harm recover(ASTContext &Ctx, ArrayRef<StoredDiagnostic> Errors) {
   const SourceManager &SM = Ctx.getSourceManager();
   Survey Found;
   Found.visit(Ctx.getTranslationUnitDecl());
-  if (Found.HasInvalidType)
-    return false;
-  std::vector<Decl *> Broken;
+  Harm Worst = Harm::None;
+  llvm::DenseSet<Decl *> Broken;
+  llvm::DenseSet<Decl *> WithVariableRecords;
   for (const StoredDiagnostic &Error : Errors) {
-    SourceLocation Loc = Error.getLocation();
-    if (Error.getLevel() == DiagnosticsEngine::Fatal || Loc.isInvalid() ||
-        isPreprocessorError(Error.getID()))
-      return false;
-    if (isAboutCodeGeneration(Error.getID()))
-      continue;
-    auto Code =
-        llvm::find_if(Found.Code, [&](auto &Part) { return contains(SM, Part.first, Loc); });
-    // An unclosed brace makes a body swallow the rest of the file.
-    if (Code == Found.Code.end() || Error.getID() == diag::err_expected ||
-        skippedAType(Ctx, Found, Code->first))
-      return false;
-    // A class around a method's body is not touched by it; a type inside the body is.
-    if (llvm::any_of(Found.Types, [&](SourceRange Type) {
-          return contains(SM, Type, Loc) && contains(SM, Code->first, Type.getBegin());
-        }))
-      return false;
-    Broken.push_back(Code->second);
+    Worst = std::max(Worst, judge(Ctx, Found, Error));
+    if (Worst == Harm::Certain)
+      return Worst;
+    const auto *Code = codeAround(SM, Found, Error.getLocation());
+    if (Code)
+      Broken.insert(Code->second);
+    if (Code && Error.getID() == diag::err_typecheck_field_variable_size)
+      WithVariableRecords.insert(Code->second);
+  }
+  for (SourceRange Type : Found.InvalidTypes) {
+    const auto *Code = codeAround(SM, Found, Type.getBegin());
+    if (!Code || !WithVariableRecords.count(Code->second))
+      Worst = Harm::Possible;
   }
   for (Decl *Declaration : Broken)
     if (auto *Function = dyn_cast<FunctionDecl>(Declaration))
       Function->setBody(new (Ctx) CompoundStmt(Function->getLocation()));
-  return true;
+  return Worst;
 }
 
 } // namespace structdb

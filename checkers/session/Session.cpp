@@ -8,33 +8,13 @@
 #include "frontend/unit/unit.h"
 #include "host/path.h"
 
-#include "clang/Basic/FileSystemStatCache.h"
+#include "checkers/parse/Files.h"
 #include "clang/Basic/TargetInfo.h"
-#include "clang/Lex/HeaderSearchOptions.h"
 
 using namespace clang;
 
 namespace structdb {
 namespace {
-
-// A header that appears where a search once failed changes the unit, so the cache must know where.
-class AbsenceRecorder : public FileSystemStatCache {
-public:
-  explicit AbsenceRecorder(structdb_manifest *Manifest) : Manifest(Manifest) {}
-
-protected:
-  std::error_code getStat(StringRef Path, llvm::vfs::Status &Status, bool IsFile,
-                          std::unique_ptr<llvm::vfs::File> *File,
-                          llvm::vfs::FileSystem &System) override {
-    std::error_code Result = get(Path, Status, IsFile, File, nullptr, System);
-    if (Result == std::errc::no_such_file_or_directory)
-      structdb_manifest_add_absent(Manifest, Path.str().c_str());
-    return Result;
-  }
-
-private:
-  structdb_manifest *Manifest;
-};
 
 // Clang's own objects point into a session until the compilation ends, and one process may run
 // several compilations, so sessions are closed but never freed.
@@ -73,12 +53,6 @@ bool Session::open(GError **Error) {
   if (!structdb_rules_parse(Chosen.Disable.c_str(), &Disabled, Error))
     return false;
   Manifest.reset(structdb_manifest_create());
-  if (!Chosen.Manifest.empty()) {
-    CI.getFileManager().setStatCache(std::make_unique<AbsenceRecorder>(Manifest.get()));
-    for (const auto &Folder : CI.getHeaderSearchOpts().UserEntries)
-      if (!llvm::sys::fs::exists(Folder.Path))
-        structdb_manifest_add_absent(Manifest.get(), Folder.Path.c_str());
-  }
   structdb_abi Abi{};
   if (!Chosen.Profile.empty() || !Chosen.Compiler.empty()) {
     Profile.reset(Chosen.Profile.empty() ? probe(CI, Chosen.Compiler, Error)
@@ -86,17 +60,21 @@ bool Session::open(GError **Error) {
     if (!Profile)
       return false;
     structdb_profile_abi(Profile.get(), &Abi);
-    if (!impersonate(CI, *Profile, Abi, Error))
-      return false;
   }
+  if (Profile || !Chosen.Manifest.empty())
+    watchFiles(CI, Profile.get(), Chosen.Manifest.empty() ? nullptr : Manifest.get());
+  if (Profile && !impersonate(CI, *Profile, Abi, ParseDoubt, Error))
+    return false;
   Preprocessor &PP = CI.getPreprocessor();
   ASTContext &Ctx = CI.getASTContext();
   hideAnalyzerMacro(PP);
   std::string Root =
       adopt(Chosen.Root.empty() ? structdb_path_project_root(".")
                                 : structdb_path_resolve(Chosen.Root.c_str(), nullptr));
-  Sizes = std::make_unique<Measurer>(Ctx, PP, Profile ? &Abi : nullptr);
-  Names = std::make_unique<Naming>(Ctx, PP.getHeaderSearchInfo(), Root);
+  bool Preprocessed =
+      Profile ? Profile->is_preprocessed : CI.getFrontendOpts().Inputs.front().isPreprocessed();
+  Sizes = std::make_unique<Measurer>(Ctx, PP, Profile.get());
+  Names = std::make_unique<Naming>(Ctx, PP, Root, Preprocessed);
   Types = std::make_unique<Forwarder>(Ctx, PP, *Sizes, *Names, Chosen.Pedantic);
   Filter = std::make_unique<DiagnosticFilter>(CI.getDiagnostics(), Abi.gcc);
   describeTarget();
@@ -125,19 +103,35 @@ bool Session::shouldSkipBody(const Decl *Function) const {
   return !SkipsBodies || canSkipBody(Function, CI.getPreprocessor());
 }
 
-void Session::endParse() {
+void Session::passOver(const StoredDiagnostic &Error) {
   const SourceManager &SM = CI.getSourceManager();
-  for (const StoredDiagnostic &Error : Filter->release(CI.getASTContext())) {
-    SourceLocation Loc = SM.getExpansionLoc(Error.getLocation());
-    std::string Message = "passed over an error that touches no type: " + Error.getMessage().str();
-    std::string Place = Names->file(Loc) + ":" + std::to_string(SM.getExpansionLineNumber(Loc));
-    std::string Note =
-        SM.isInSystemHeader(Loc)
-            ? "structdb: note: passed over errors that touch no type in " + Names->file(Loc)
-            : Place.append(": note: ").append(Message);
-    structdb_manifest_add_note(Manifest.get(), Note.c_str());
-    report(DiagnosticsEngine::Remark, Loc, "StructDB " + Message);
+  SourceLocation Loc = SM.getExpansionLoc(Error.getLocation());
+  std::string Message = "passed over an error that touches no type: " + Error.getMessage().str();
+  std::string Place = Names->file(Loc) + ":" + std::to_string(Names->line(Loc));
+  std::string Note =
+      SM.isInSystemHeader(Loc)
+          ? "structdb: note: passed over errors that touch no type in " + Names->file(Loc)
+          : Place.append(": note: ").append(Message);
+  structdb_manifest_add_note(Manifest.get(), Note.c_str());
+  report(DiagnosticsEngine::Remark, Loc, "StructDB " + Message);
+}
+
+void Session::endParse() {
+  // No compiler that is at hand can check IAR's or Keil's source.
+  bool CanConfirm =
+      !Chosen.Manifest.empty() && Profile && Profile->dialect == STRUCTDB_DIALECT_NONE;
+  std::string Unproven;
+  for (const StoredDiagnostic &Error : Filter->release(CI.getASTContext(), CanConfirm)) {
+    passOver(Error);
+    if (Filter->Found != Harm::None)
+      Unproven += Error.getLocation().getExpansionLoc().printToString(CI.getSourceManager()) +
+                  ": error: " + Error.getMessage().str() + "\n";
   }
+  g_free(std::exchange(Manifest->errors, g_strdup(Unproven.c_str())));
+  if (ParseDoubt)
+    Sizes->UnitDoubt = ParseDoubt;
+  if (Filter->HasLayoutInOptimizeAttribute)
+    Sizes->LocalDoubt = "it is in a function, in a unit where an optimize attribute changes layout";
   Parsed = !CI.getDiagnostics().hasErrorOccurred();
 }
 
@@ -153,7 +147,7 @@ void Session::flush(Reporter Report) {
       continue;
     g_free(Finding.file);
     Finding.file = g_strdup(Names->file(Loc).c_str());
-    Finding.line = SM.getExpansionLineNumber(Loc);
+    Finding.line = Names->line(Loc);
     Finding.column = SM.getExpansionColumnNumber(Loc);
     structdb_manifest_add_finding(Manifest.get(), &Finding);
     Report(Finding, Loc);

@@ -32,6 +32,7 @@ public:
   static void finish();
 
   void noteDefinition(const clang::TagDecl *Tag) { Definitions.push_back(Tag); }
+  void noteDeclaration(clang::Decl *Declaration) { Sizes->noteDeclaration(Declaration); }
   bool shouldSkipBody(const clang::Decl *Function) const; // asked only if Clang is skipping bodies
   void endParse();
 
@@ -48,6 +49,7 @@ private:
   bool write(GError **Error);
   bool writeManifest(GError **Error);
   void describeTarget();
+  void passOver(const clang::StoredDiagnostic &Error);
   void flush(Reporter Report);
   const clang::TagDecl *definitionNear(clang::SourceLocation Loc) const;
   void report(clang::DiagnosticsEngine::Level Level, clang::SourceLocation Loc,
@@ -56,6 +58,7 @@ private:
   clang::CompilerInstance &CI;
   Options Chosen;
   unsigned Disabled = 0;
+  const char *ParseDoubt = nullptr; // about the whole unit
   bool Parsed = false;
   bool SkipsBodies = false;
   bool RecordedCalls = false;

@@ -27,6 +27,15 @@ inline clang::AnalyzerOptions &analyzerOptions(clang::CompilerInstance &CI) {
 #endif
 }
 
+inline clang::QualType typeOf(const clang::TypedefNameDecl *Typedef) {
+#if CLANG_VERSION_MAJOR >= 22
+  return Typedef->getASTContext().getTypedefType(clang::ElaboratedTypeKeyword::None, std::nullopt,
+                                                 Typedef);
+#else
+  return Typedef->getASTContext().getTypedefType(Typedef);
+#endif
+}
+
 inline unsigned bitWidth(const clang::FieldDecl *Field) {
 #if CLANG_VERSION_MAJOR >= 20
   return Field->getBitWidthValue();
@@ -53,6 +62,15 @@ inline void replaceFile(clang::CompilerInstance &CI, llvm::StringRef Path, llvm:
   auto File = CI.getFileManager().getOptionalFileRef(Path);
   if (File)
     CI.getSourceManager().overrideFileContents(*File, llvm::MemoryBuffer::getMemBufferCopy(Text));
+}
+
+// The main file's locations were given out for its old size, so it needs new ones.
+inline void replaceMainFile(clang::CompilerInstance &CI, llvm::StringRef Path,
+                            llvm::StringRef Text) {
+  replaceFile(CI, Path, Text);
+  clang::SourceManager &SM = CI.getSourceManager();
+  if (auto File = CI.getFileManager().getOptionalFileRef(Path))
+    SM.setMainFileID(SM.createFileID(*File, clang::SourceLocation(), clang::SrcMgr::C_User));
 }
 
 } // namespace structdb::compat

@@ -17,6 +17,9 @@ M4 = "arm-none-eabi-gcc -mcpu=cortex-m4"
 R4_BIG = "arm-none-eabi-gcc -mcpu=cortex-r4 -mbig-endian"
 RV32 = "riscv64-unknown-elf-gcc -march=rv32imac -mabi=ilp32 -ffreestanding"
 AVR = "avr-gcc -mmcu=atmega328p"
+XTENSA = "xtensa-lx106-elf-gcc -mlongcalls -ffreestanding"
+OR1K = "or1k-elf-gcc -ffreestanding"
+M68K = "m68k-linux-gnu-gcc-12 -ffreestanding"
 
 
 def run(*command, status=0, stdin=b"", **options):
@@ -39,6 +42,12 @@ def write(name, text):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(text.encode() if isinstance(text, str) else text)
     return path
+
+
+def script(name, body):
+    path = write(name, f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return path.resolve()
 
 
 def load(path):

@@ -55,7 +55,7 @@ def test_recursive_make_with_awkward_flags_and_host_tools():
 
 
 def test_a_unit_that_compiles_but_cannot_be_analysed():
-    write("odd.c", "void f(int n) { struct sized { char v[n]; } s; }")
+    write("odd.c", "void f(void) { void g(void) { struct hidden { int a; } h; } }")
     assert "odd.c was not analysed" in scan_build("make", "odd.o", status=2).err
     assert Path("odd.o").exists() and not Path("db.xml").exists()
 

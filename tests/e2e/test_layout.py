@@ -5,7 +5,7 @@ import shlex
 import generate
 import pytest
 import truth
-from support import AVR, CLANG, LLVM, M4, R4_BIG, RV32, record, scan, size, structdb
+from support import AVR, CLANG, LLVM, M4, M68K, OR1K, R4_BIG, RV32, XTENSA, record, scan, size, structdb
 
 pytestmark = pytest.mark.every_clang
 COUNT = int(os.environ.get("STRUCTDB_RANDOM_RECORDS", 400))
@@ -20,7 +20,8 @@ def check(source, cc=M4, name="unit.c", may_doubt=False):
 
 
 @pytest.mark.parametrize("cc", [M4, R4_BIG, RV32, AVR, "gcc", "gcc -m32", M4 + " -fpack-struct", M4 + " -fpack-struct=2",
-                                "gcc -m32 -malign-double", AVR + " -fpack-struct -fshort-enums", M4 + " -mabi=apcs-gnu"])
+                                "gcc -m32 -malign-double", AVR + " -fpack-struct -fshort-enums", M4 + " -mabi=apcs-gnu",
+                                XTENSA, OR1K, M68K, M4 + " -mstructure-size-boundary=32", M4 + " -mabi=atpcs -mstructure-size-boundary=64"])
 def test_random_records_match_gcc(cc):
     done = check(generate.records(SEED, COUNT), cc, may_doubt=cc == "gcc -m32")
     assert done.compared >= COUNT

@@ -9,13 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import CLANG, M4, PLUGIN, commands, load, names, record, run, scan, size, structdb, write
-
-
-def script(name, body):
-    path = write(name, f"#!/bin/sh\n{body}\n")
-    path.chmod(0o755)
-    return path.resolve()
+from support import CLANG, M4, PLUGIN, commands, load, names, record, run, scan, script, size, structdb, write
 
 
 def test_a_real_compile_database():
@@ -105,7 +99,6 @@ def test_code_that_only_gcc_accepts_keeps_its_types(code):
 
 @pytest.mark.every_clang
 @pytest.mark.parametrize("code", [
-    "void f(int n) { struct sized { char v[n]; } s; }",
     "void f(void) { void g(void) { struct hidden { int a; } h; } }",
     "void f(void) { struct s { nothing_t a; }; }",
     'void f(void) { _Static_assert(sizeof(int) == 3, ""); }',
@@ -125,8 +118,6 @@ def test_an_error_that_touches_a_type_fails_the_unit(code):
     (None, "not installed"),
     ('echo "Command line error: unexpected argument" >&2; exit 2', "--emit-asserts"),
     ("echo '#define __ICCARM__ 1'", "does not answer as GCC"),
-    (f'{M4} "$@" 2>"$0.log" | grep -v __arm__; sed "s/^Target: .*/Target: v850-elf/" "$0.log" >&2', "lacks the unit's target"),
-    ('exec avr-gcc -mint8 "$@"', "-mint8"),
 ])
 def test_a_compiler_that_cannot_be_followed_is_refused(body, words):
     write("unit.c", "struct s { int a; };")
@@ -136,12 +127,15 @@ def test_a_compiler_that_cannot_be_followed_is_refused(body, words):
 
 
 def test_each_compiler_and_flag_set_is_asked_once():
-    compiler = script("counting-gcc", f'echo >>"$0.log"; exec {M4} "$@"')
+    compiler = script("counting-gcc", f'echo "$*" >>"$0.log"; exec {M4} "$@"')
     for name in "abc":
         write(f"{name}.c", "")
-    commands(f"{compiler} -DA -Ia -o a.o a.c", f"{compiler} -DB -Wall -o b.o b.c", f"{compiler} -mabi=aapcs-linux c.c")
+    wrapper = script("counting-cc1", 'case "$*" in *" -E "*) ;; *) echo >>"$0.log" ;; esac; exec "$@"')
+    compiler = f"{compiler} -wrapper {wrapper}"
+    commands(f"{compiler} -DA -o a.o a.c", f"{compiler} -DA -Wall -o b.o b.c", f"{compiler} -DC -Ic c.c", f"{compiler} -mabi=aapcs-linux c.c")
     structdb("scan", "-p", ".")
-    assert Path("counting-gcc.log").read_text() == "\n" * 4
+    assert Path("counting-gcc.log").read_text().count("-###") == 3
+    assert Path("counting-cc1.log").read_text() == "\n" * 2
 
 
 def test_a_crash_or_a_hang_costs_only_its_unit():

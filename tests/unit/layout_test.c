@@ -9,6 +9,7 @@ static structdb_abi arm(bool gcc) {
                         .scalars = {[STRUCTDB_SCALAR_CHAR] = {8, 8},
                                     [STRUCTDB_SCALAR_SHORT] = {16, 16},
                                     [STRUCTDB_SCALAR_INT] = {32, 32}},
+                        .canaries = {[STRUCTDB_GCC_STRADDLE] = STRUCTDB_CANARY_OPPOSITE},
                         .record_align_bits = 8,
                         .bitfield_type_matters = true,
                         .unnamed_bitfields_align = true,
@@ -78,9 +79,23 @@ static void non_pod(G_GNUC_UNUSED void **state) {
   structdb_layout layout = {.slots = slots, .slot_count = 2, .packed = true};
   structdb_layout_place(&layout, &gcc);
   assert_int_equal(slots[1].offset_bits, 32);
-  gcc.pack_all = true;
+  layout.packs_all = true;
   structdb_layout_place(&layout, &gcc);
   assert_int_equal(slots[1].offset_bits, 8);
+}
+
+/* enum __attribute__((aligned(8))) e { A }; under avr-gcc 5, and under a compiler like no other. */
+static void a_canary_chooses_the_rule(G_GNUC_UNUSED void **state) {
+  const char *doubt = NULL;
+  structdb_abi gcc = arm(true);
+  gcc.doubt = &doubt;
+  gcc.canaries[STRUCTDB_GCC_ALIGNED_ENUM] = STRUCTDB_CANARY_OPPOSITE;
+  assert_int_equal(structdb_layout_enum(&gcc, (structdb_extent){16, 8}, 64).align_bits, 64);
+  gcc.canaries[STRUCTDB_GCC_ALIGNED_ENUM] = STRUCTDB_CANARY_UNKNOWN;
+  structdb_layout_enum(&gcc, (structdb_extent){16, 8}, 0);
+  assert_null(doubt);
+  structdb_layout_enum(&gcc, (structdb_extent){16, 8}, 64);
+  assert_non_null(doubt);
 }
 
 /* The digits are __LDBL_MANT_DIG__ on Arm, x86, AArch64 and PowerPC. */
@@ -112,10 +127,14 @@ static void doubt_spreads_by_value_only(G_GNUC_UNUSED void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      cmocka_unit_test(last_aligned),          cmocka_unit_test(forward_attribute),
-      cmocka_unit_test(aligned_enum),          cmocka_unit_test(qualified_element),
-      cmocka_unit_test(aligned_bitfield_pack), cmocka_unit_test(non_pod),
-      cmocka_unit_test(long_double_encodings), cmocka_unit_test(doubt_spreads_by_value_only)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(last_aligned),
+                                     cmocka_unit_test(forward_attribute),
+                                     cmocka_unit_test(aligned_enum),
+                                     cmocka_unit_test(qualified_element),
+                                     cmocka_unit_test(aligned_bitfield_pack),
+                                     cmocka_unit_test(non_pod),
+                                     cmocka_unit_test(a_canary_chooses_the_rule),
+                                     cmocka_unit_test(long_double_encodings),
+                                     cmocka_unit_test(doubt_spreads_by_value_only)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -28,13 +28,61 @@ typedef enum structdb_scalar {
 
 enum { STRUCTDB_SIZE_CLASSES = 8 }; /* 1, 2, 4 ... 128 bytes */
 
+/* The rules in which GCC's versions or languages differ, or might. docs/compilers.md lists them. */
+typedef enum structdb_gcc_rule {
+  STRUCTDB_GCC_STRADDLE,
+  STRUCTDB_GCC_ALIGNED_BITFIELD_PACK,
+  STRUCTDB_GCC_WHOLE_INTEGER,
+  STRUCTDB_GCC_ZERO_WIDTH_PACK,
+  STRUCTDB_GCC_PACK_ALL,
+  STRUCTDB_GCC_CLOSING_BRACE,
+  STRUCTDB_GCC_PACK_MACRO,
+  STRUCTDB_GCC_ATOMIC_RECORD,
+  STRUCTDB_GCC_QUALIFIED_ELEMENT,
+  STRUCTDB_GCC_FORWARD_ATTRIBUTE,
+  STRUCTDB_GCC_ALIGNED_ENUM,
+  STRUCTDB_GCC_LAST_ALIGNED,
+  STRUCTDB_GCC_NON_POD,
+  STRUCTDB_GCC_OPTIMIZE_PRAGMA,
+  STRUCTDB_GCC_RULE_COUNT
+} structdb_gcc_rule;
+
+/* What the compiler did with a rule's canary record. */
+typedef enum structdb_canary {
+  STRUCTDB_CANARY_HOLDS,
+  STRUCTDB_CANARY_OPPOSITE,
+  STRUCTDB_CANARY_UNKNOWN
+} structdb_canary;
+
+typedef enum structdb_fixed {
+  STRUCTDB_FIXED_SHORT_FRACT,
+  STRUCTDB_FIXED_FRACT,
+  STRUCTDB_FIXED_LONG_FRACT,
+  STRUCTDB_FIXED_LONG_LONG_FRACT,
+  STRUCTDB_FIXED_SHORT_ACCUM,
+  STRUCTDB_FIXED_ACCUM,
+  STRUCTDB_FIXED_LONG_ACCUM,
+  STRUCTDB_FIXED_LONG_LONG_ACCUM,
+  STRUCTDB_FIXED_COUNT
+} structdb_fixed;
+
+typedef struct structdb_fixed_format {
+  structdb_extent extent; /* all 0 if the compiler has no such type */
+  unsigned fraction_bits, unsigned_fraction_bits;
+} structdb_fixed_format;
+
 typedef struct structdb_abi {
   bool gcc; /* which compiler's rules place the members */
   bool cxx;
   structdb_extent scalars[STRUCTDB_SCALAR_COUNT];
+  structdb_extent va_list_extent;
+  structdb_fixed_format fixed[STRUCTDB_FIXED_COUNT];
+  structdb_canary canaries[STRUCTDB_GCC_RULE_COUNT];
+  const char **doubt; /* if given, gets a reason whenever a rule with an unknown canary is used */
   uint64_t atomic_align_bits[STRUCTDB_SIZE_CLASSES];
   uint64_t vector_align_bits[STRUCTDB_SIZE_CLASSES];
-  uint64_t lone_long_long_bits;   /* its alignment outside a record, which i386 makes larger */
+  uint64_t lone_long_long_bits; /* its alignment outside a record, which i386 makes larger */
+  uint64_t lone_double_bits;
   uint64_t record_align_bits;     /* the least that any unpacked record has */
   uint64_t zero_width_align_bits; /* where a bit-field's type does not matter */
   uint64_t default_align_bits;    /* `aligned` with no number */
@@ -51,9 +99,11 @@ typedef struct structdb_abi {
   bool char_signed;
   bool wchar_signed;
   bool short_enums;
+  bool pads_aligned_enums; /* sizeof grows to the alignment, though the value does not */
   bool big_endian;
   bool reversed_by_default; /* -fsso-struct */
-  bool arm_half;            /* -mfp16-format=alternative */
+  bool excess_precision;
+  bool arm_half; /* -mfp16-format=alternative */
 } structdb_abi;
 
 #endif

@@ -61,3 +61,11 @@ structdb_extent structdb_pointer_extent(const structdb_abi *abi, unsigned addres
     pointer.size_bits = STRUCTDB_MARKED_BITS;
   return pointer;
 }
+
+uint64_t structdb_lone_alignment(const structdb_abi *abi, structdb_builtin builtin,
+                                 structdb_extent extent) {
+  bool is_integer = builtin == STRUCTDB_BUILTIN_SIGNED || builtin == STRUCTDB_BUILTIN_UNSIGNED;
+  if (is_integer && extent.size_bits == abi->scalars[STRUCTDB_SCALAR_LONG_LONG].size_bits)
+    return abi->lone_long_long_bits;
+  return builtin == STRUCTDB_BUILTIN_DOUBLE ? abi->lone_double_bits : extent.align_bits;
+}

@@ -16,7 +16,7 @@ typedef enum structdb_builtin {
   STRUCTDB_BUILTIN_WCHAR,
   STRUCTDB_BUILTIN_SIGNED,
   STRUCTDB_BUILTIN_UNSIGNED,
-  STRUCTDB_BUILTIN_INTEGER_SIZED, /* fixed-point, or nullptr_t */
+  STRUCTDB_BUILTIN_INTEGER_SIZED, /* nullptr_t */
   STRUCTDB_BUILTIN_FLOAT,
   STRUCTDB_BUILTIN_DOUBLE,
   STRUCTDB_BUILTIN_LONG_DOUBLE,
@@ -32,9 +32,15 @@ structdb_extent structdb_builtin_extent(const structdb_abi *abi, structdb_builti
 structdb_encoding structdb_builtin_encoding(const structdb_abi *abi, structdb_builtin builtin,
                                             uint64_t size_bits);
 
-/* The prelude marks what Clang lacks on AVR: its 24-bit integers by an annotation, and each of its
- * address spaces by a number. 0 is the ordinary space. */
+/* What __alignof__ gives for a number, which may be more than its alignment as a member. */
+uint64_t structdb_lone_alignment(const structdb_abi *abi, structdb_builtin builtin,
+                                 structdb_extent extent);
+
+/* The prelude marks the types that Clang lacks by an annotation: AVR's 24-bit integers, and the
+ * widest fixed-point types. Each of AVR's address spaces gets a number; 0 is the ordinary one. */
 #define STRUCTDB_MARK_24_BIT "24-bit"
+#define STRUCTDB_MARK_LONG_LONG_FRACT "long long _Fract"
+#define STRUCTDB_MARK_LONG_LONG_ACCUM "long long _Accum"
 enum { STRUCTDB_MARKED_BITS = 24, STRUCTDB_MEMX_SPACE = 7 };
 
 structdb_extent structdb_pointer_extent(const structdb_abi *abi, unsigned address_space);

@@ -34,7 +34,7 @@ static uint64_t place_bitfield(const structdb_abi *abi, const structdb_layout *l
 }
 
 static bool packs_non_pod(const structdb_abi *abi) {
-  return abi->pack_all || abi->packs_non_pod;
+  return abi->packs_non_pod;
 }
 
 static bool heeds(G_GNUC_UNUSED const structdb_abi *abi,
@@ -42,7 +42,8 @@ static bool heeds(G_GNUC_UNUSED const structdb_abi *abi,
   return true;
 }
 
-static uint64_t add_request(uint64_t so_far_bits, const structdb_layout_attribute *attribute) {
+static uint64_t add_request(G_GNUC_UNUSED const structdb_abi *abi, uint64_t so_far_bits,
+                            const structdb_layout_attribute *attribute) {
   return MAX(so_far_bits, attribute->align_bits);
 }
 

@@ -41,28 +41,64 @@ const char *structdb_doubt_of_held_record(const structdb_abi *abi, structdb_exte
 }
 
 /* Whether a class is POD decides if its tail padding is reused, and if `packed` moves it. */
-static const char pod_doubt[] =
-    "it holds a class with defaulted special members, which GCC and this Clang lay out differently";
+static const char pod_doubt[] = "it holds a class that is POD for only one of GCC and this Clang, "
+                                "so they lay it out differently";
 
 const char *structdb_doubt_of_pod_base(const structdb_abi *abi, bool has_tail_padding) {
   return abi->gcc && has_tail_padding ? pod_doubt : NULL;
 }
 
-const char *structdb_doubt_of_pod_member(const structdb_abi *abi, bool class_is_packed,
+const char *structdb_doubt_of_pod_member(const structdb_abi *abi, bool matters,
                                          structdb_extent member) {
-  return abi->gcc && class_is_packed && member.align_bits > 8 ? pod_doubt : NULL;
+  return abi->gcc && matters && member.align_bits > 8 ? pod_doubt : NULL;
+}
+
+static const char pointer_order_doubt[] =
+    "GCC's byte order for a pointer or vector under scalar_storage_order depends on its "
+    "version and on how the member is written";
+static const char typedef_order_doubt[] =
+    "a typedef gives a record a second byte order, which the database cannot hold";
+static const char padded_enum_doubt[] =
+    "it has an array of enums with padding between them, which the database cannot hold";
+const char structdb_float_format_doubt[] =
+    "this compiler's floating-point numbers are not stored as IEEE 754 has them";
+const char structdb_wide_enumerator_doubt[] = "an enumerator does not fit in 64 bits";
+
+bool structdb_doubt_shows_in_dwarf(const char *reason) {
+  const char *const unseen[] = {pointer_order_doubt,
+                                padded_enum_doubt,
+                                typedef_order_doubt,
+                                structdb_float_format_doubt,
+                                structdb_wide_enumerator_doubt,
+                                NULL};
+  return !g_strv_contains(unseen, reason);
 }
 
 const char *structdb_doubt_of_byte_order(bool is_reversed, bool has_pointer_or_vector) {
   if (!is_reversed || !has_pointer_or_vector)
     return NULL;
-  return "GCC's byte order for a pointer or vector under scalar_storage_order depends on its "
-         "version and on how the member is written";
+  return pointer_order_doubt;
 }
 
 const char *structdb_doubt_of_typedef_order(structdb_byte_order attribute,
                                             bool names_other_record) {
   if (attribute == STRUCTDB_ORDER_UNSTATED || !names_other_record)
     return NULL;
-  return "a typedef gives a record a second byte order, which the database cannot hold";
+  return typedef_order_doubt;
+}
+
+const char *structdb_doubt_of_floating_constant(const structdb_abi *abi) {
+  return abi->excess_precision
+             ? "it depends on a floating constant that GCC works out with excess precision"
+             : NULL;
+}
+
+const char *structdb_doubt_of_enum_array(uint64_t element_bits, uint64_t value_bits) {
+  return element_bits == value_bits ? NULL : padded_enum_doubt;
+}
+
+const char *structdb_doubt_of_ms_layout(const structdb_abi *abi, bool has_bitfields) {
+  return abi->gcc && has_bitfields
+             ? "it has Microsoft's bit-fields, which GCC and Clang place differently"
+             : NULL;
 }

@@ -10,6 +10,8 @@ typedef struct structdb_slot {
   structdb_extent type;
   uint64_t requested_align_bits; /* aligned or _Alignas on the member itself; else 0 */
   uint64_t offset_bits;          /* the result */
+  uint64_t
+      spare_bits; /* of its tail padding, which the next member may use: [[no_unique_address]] */
   uint32_t width_bits;
   bool is_bitfield;
   bool named;
@@ -25,8 +27,10 @@ typedef struct structdb_layout {
   uint64_t pack_bits; /* the limit that #pragma pack or -fpack-struct=N sets here; else 0 */
   bool is_union;
   bool packed;
+  bool packs_all;         /* -fpack-struct with no number, or its pragma */
   bool never_empty;       /* C++ */
   structdb_extent result; /* the result */
+  uint64_t data_bits;     /* the result: its size without the tail padding */
   bool is_packed;         /* the result: an attribute, a pragma or a flag limits its alignment */
 } structdb_layout;
 

@@ -1,8 +1,12 @@
 /* GCC's rules, each named as in docs/compilers.md. Its pragmas are in pragma.c. */
+#include "frontend/layout/canary.h"
 #include "frontend/layout/rules.h"
 
 /* Rule "zero-width-pack": -fpack-struct=N limits it; #pragma pack and `packed` do not. */
-static uint64_t zero_width_alignment(const structdb_abi *abi, const structdb_slot *slot) {
+static uint64_t zero_width_alignment(const structdb_abi *abi, const structdb_layout *layout,
+                                     const structdb_slot *slot) {
+  if (layout->pack_bits)
+    structdb_gcc_relies_on(abi, STRUCTDB_GCC_ZERO_WIDTH_PACK);
   uint64_t align_bits =
       abi->bitfield_type_matters ? slot->type.align_bits : abi->zero_width_align_bits;
   return structdb_limit(MAX(align_bits, slot->requested_align_bits), abi->default_pack_bits);
@@ -19,6 +23,8 @@ static uint64_t whole_integer_alignment(const structdb_abi *abi, const structdb_
     uint64_t lone_bits =
         i == STRUCTDB_SCALAR_LONG_LONG ? abi->lone_long_long_bits : integer.align_bits;
     if ((packed && lone_bits > 8) || from_bits % lone_bits)
+      return 0;
+    if (!structdb_gcc_follows(abi, STRUCTDB_GCC_WHOLE_INTEGER))
       return 0;
     /* Any `aligned`, however small, stops i386 from lowering a member's alignment. */
     return slot->requested_align_bits ? lone_bits : integer.align_bits;
@@ -37,17 +43,19 @@ static uint64_t place_bitfield(const structdb_abi *abi, const structdb_layout *l
                                structdb_slot *slot, bool packed, uint64_t from_bits) {
   bool counts = slot->named || abi->unnamed_bitfields_align || !abi->bitfield_type_matters;
   if (!slot->width_bits) {
-    uint64_t align_bits = zero_width_alignment(abi, slot);
+    uint64_t align_bits = zero_width_alignment(abi, layout, slot);
     slot->offset_bits = structdb_round_up(from_bits, align_bits);
     return counts ? align_bits : 0;
   }
   uint64_t whole_bits = whole_integer_alignment(abi, slot, packed, from_bits);
   /* Rule "aligned-bitfield-pack": a request above the limit is lowered to it, not dropped. */
+  if (layout->pack_bits && slot->requested_align_bits > layout->pack_bits)
+    structdb_gcc_relies_on(abi, STRUCTDB_GCC_ALIGNED_BITFIELD_PACK);
   uint64_t own_bits =
       structdb_limit(MAX(whole_bits, slot->requested_align_bits), layout->pack_bits);
   slot->offset_bits = structdb_round_up(from_bits, own_bits);
   /* Rule "straddle": on AVR the type's boundaries do not exist. */
-  if (!abi->bitfield_type_matters)
+  if (structdb_gcc_follows(abi, STRUCTDB_GCC_STRADDLE))
     return own_bits;
   bool may_straddle = whole_bits || packed || layout->pack_bits;
   if (!may_straddle && spans_too_many_units(slot, slot->offset_bits))
@@ -58,29 +66,34 @@ static uint64_t place_bitfield(const structdb_abi *abi, const structdb_layout *l
 
 /* Rule "non-pod": `packed` leaves such a member aligned, but -fpack-struct moves it. */
 static bool packs_non_pod(const structdb_abi *abi) {
-  return abi->pack_all;
+  return !structdb_gcc_follows(abi, STRUCTDB_GCC_NON_POD);
 }
 
 /* Rule "forward-attribute": in C, attributes on a tag that is not being defined are ignored. */
 static bool heeds(const structdb_abi *abi, const structdb_layout_attribute *attribute) {
-  return abi->cxx || !attribute->on_forward_declaration;
+  return !attribute->on_forward_declaration ||
+         !structdb_gcc_follows(abi, STRUCTDB_GCC_FORWARD_ATTRIBUTE);
 }
 
 /* Rule "last-aligned": on a type the last `aligned` wins, even if it asks for less. */
-static uint64_t add_request(uint64_t so_far_bits, const structdb_layout_attribute *attribute) {
-  bool replaces = attribute->align_bits && !attribute->on_member && !attribute->is_alignas;
-  return replaces ? attribute->align_bits : MAX(so_far_bits, attribute->align_bits);
+static uint64_t add_request(const structdb_abi *abi, uint64_t so_far_bits,
+                            const structdb_layout_attribute *attribute) {
+  bool can_replace = attribute->align_bits && !attribute->on_member && !attribute->is_alignas;
+  if (can_replace && attribute->align_bits < so_far_bits &&
+      structdb_gcc_follows(abi, STRUCTDB_GCC_LAST_ALIGNED))
+    return attribute->align_bits;
+  return MAX(so_far_bits, attribute->align_bits);
 }
 
-/* Rule "aligned-enum": in C the attribute is ignored. */
+/* Rule "aligned-enum": in C, later versions ignore the attribute. */
 static bool aligns_enums(const structdb_abi *abi) {
-  return abi->cxx;
+  return !structdb_gcc_follows(abi, STRUCTDB_GCC_ALIGNED_ENUM);
 }
 
 /* Rule "qualified-element": in C an array is built from the element's unqualified type, and so
  * loses the alignment that _Atomic or a qualified typedef gave it. */
 static bool elements_keep_qualifiers(const structdb_abi *abi) {
-  return abi->cxx;
+  return !structdb_gcc_follows(abi, STRUCTDB_GCC_QUALIFIED_ELEMENT);
 }
 
 /* Rule "storage-order": only C has it, and the attribute wins over the pragma. */

@@ -1,18 +1,20 @@
 /* What GCC and Clang share. Where they differ, this asks the table of rules. */
 #include "frontend/layout/layout.h"
 
+#include "frontend/layout/canary.h"
 #include "frontend/layout/rules.h"
 
 static const structdb_rules *rules_of(const structdb_abi *abi) {
   return abi->gcc ? &structdb_gcc_rules : &structdb_clang_rules;
 }
 
-static bool is_packed(const structdb_abi *abi, const structdb_slot *slot, bool record_is_packed) {
+static bool is_packed(const structdb_abi *abi, const structdb_layout *layout,
+                      const structdb_slot *slot) {
   if (slot->packed)
     return true;
-  if (!record_is_packed || slot->is_bases)
+  if (!(layout->packed || layout->packs_all) || slot->is_bases)
     return false;
-  return !slot->is_non_pod || rules_of(abi)->packs_non_pod(abi);
+  return !slot->is_non_pod || layout->packs_all || rules_of(abi)->packs_non_pod(abi);
 }
 
 static uint64_t place_whole(const structdb_layout *layout, structdb_slot *slot, bool packed,
@@ -24,22 +26,25 @@ static uint64_t place_whole(const structdb_layout *layout, structdb_slot *slot, 
 }
 
 void structdb_layout_place(structdb_layout *layout, const structdb_abi *abi) {
-  bool packed = layout->packed || abi->pack_all;
+  bool packed = layout->packed || layout->packs_all;
   uint64_t align_bits = MAX(8, layout->requested_align_bits);
   if (!packed)
     align_bits = MAX(align_bits, structdb_limit(abi->record_align_bits, layout->pack_bits));
   uint64_t end_bits = 0;
+  layout->data_bits = 0;
   for (size_t i = 0; i < layout->slot_count; i++) {
     structdb_slot *slot = &layout->slots[i];
-    bool slot_packed = is_packed(abi, slot, packed);
-    uint64_t from_bits = layout->is_union ? 0 : end_bits;
+    bool slot_packed = is_packed(abi, layout, slot);
+    uint64_t from_bits = layout->is_union ? 0 : layout->data_bits;
     uint64_t wanted_bits =
         slot->is_bitfield ? rules_of(abi)->place_bitfield(abi, layout, slot, slot_packed, from_bits)
                           : place_whole(layout, slot, slot_packed, from_bits);
     align_bits = MAX(align_bits, wanted_bits);
     uint64_t size_bits = slot->is_bitfield ? slot->width_bits : slot->type.size_bits;
     end_bits = MAX(end_bits, slot->offset_bits + size_bits);
+    layout->data_bits = MAX(layout->data_bits, slot->offset_bits + size_bits - slot->spare_bits);
   }
+  layout->data_bits = structdb_round_up(layout->data_bits, 8);
   if (layout->never_empty && !end_bits)
     end_bits = 8;
   layout->result = (structdb_extent){structdb_round_up(end_bits, align_bits), align_bits};
@@ -56,7 +61,9 @@ static int size_class(uint64_t size_bits) {
 /* Rule "atomic-record": GCC never pads, so three atomic bytes stay three. */
 structdb_extent structdb_layout_atomic(const structdb_abi *abi, structdb_extent value) {
   int index = size_class(value.size_bits);
-  if (index >= 0)
+  if (index < 0)
+    structdb_gcc_relies_on(abi, STRUCTDB_GCC_ATOMIC_RECORD);
+  else
     value.align_bits = MAX(value.align_bits, abi->atomic_align_bits[index]);
   return value;
 }
@@ -76,20 +83,22 @@ uint64_t structdb_layout_requested(const structdb_abi *abi,
   uint64_t align_bits = 0;
   for (size_t i = 0; i < count; i++)
     if (structdb_layout_heeds(abi, &attributes[i]))
-      align_bits = rules_of(abi)->add_request(align_bits, &attributes[i]);
+      align_bits = rules_of(abi)->add_request(abi, align_bits, &attributes[i]);
   return align_bits;
 }
 
 structdb_extent structdb_layout_enum(const structdb_abi *abi, structdb_extent integer,
                                      uint64_t requested_align_bits) {
-  if (requested_align_bits && rules_of(abi)->aligns_enums(abi))
-    integer.align_bits = requested_align_bits;
-  return integer;
+  if (!requested_align_bits || !rules_of(abi)->aligns_enums(abi))
+    return integer;
+  uint64_t step_bits = abi->pads_aligned_enums ? requested_align_bits : 0;
+  return (structdb_extent){structdb_round_up(integer.size_bits, step_bits), requested_align_bits};
 }
 
 structdb_extent structdb_layout_array(const structdb_abi *abi, structdb_extent element,
                                       uint64_t plain_align_bits, uint64_t count) {
-  if (plain_align_bits && !rules_of(abi)->elements_keep_qualifiers(abi))
+  if (plain_align_bits && plain_align_bits != element.align_bits &&
+      !rules_of(abi)->elements_keep_qualifiers(abi))
     element.align_bits = plain_align_bits;
   return (structdb_extent){element.size_bits * count, element.align_bits};
 }

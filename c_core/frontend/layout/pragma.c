@@ -1,4 +1,5 @@
 #include "frontend/layout/pragma.h"
+#include "frontend/layout/canary.h"
 
 #include <string.h>
 
@@ -7,14 +8,23 @@ typedef struct saved_pack {
   uint64_t pack_bits;
 } saved_pack;
 
+static structdb_optimize_state command_line_state(const structdb_abi *abi) {
+  const char *doubt = abi->pack_all ? structdb_gcc_rule_doubt(abi, STRUCTDB_GCC_PACK_ALL) : NULL;
+  return (structdb_optimize_state){abi->pack_all, abi->short_enums, doubt};
+}
+
 void structdb_pragmas_init(structdb_pragmas *pragmas, const structdb_abi *abi) {
-  *pragmas = (structdb_pragmas){abi,
-                                {abi->default_pack_bits, abi->reversed_by_default},
-                                g_array_new(FALSE, FALSE, sizeof(saved_pack))};
+  *pragmas = (structdb_pragmas){
+      .abi = abi,
+      .state = {.pack_bits = abi->default_pack_bits, .reversed = abi->reversed_by_default},
+      .optimize = command_line_state(abi),
+      .stack = g_array_new(FALSE, FALSE, sizeof(saved_pack)),
+      .optimize_stack = g_array_new(FALSE, FALSE, sizeof(structdb_optimize_state))};
 }
 
 void structdb_pragmas_deinit(structdb_pragmas *pragmas) {
   g_array_unref(pragmas->stack);
+  g_array_unref(pragmas->optimize_stack);
 }
 
 static void pop(structdb_pragmas *pragmas, GQuark label) {
@@ -51,8 +61,10 @@ static bool apply_pack(structdb_pragmas *pragmas, char **words) {
   if (is_pop && has_value)
     return false;
   /* A lone name is a macro, which GCC does not expand. */
-  if (label && !is_push && !is_pop)
+  if (label && !is_push && !is_pop) {
+    pragmas->state.doubt = structdb_gcc_rule_doubt(pragmas->abi, STRUCTDB_GCC_PACK_MACRO);
     return false;
+  }
   if (is_push) {
     saved_pack saved = {label, pragmas->state.pack_bits};
     g_array_append_val(pragmas->stack, saved);
@@ -66,19 +78,103 @@ static bool apply_pack(structdb_pragmas *pragmas, char **words) {
   return true;
 }
 
+static void apply_option(structdb_pragmas *pragmas, const char *option) {
+  structdb_optimize_state *state = &pragmas->optimize;
+  bool is_level = *option == 'O' || g_ascii_isdigit(*option) || !strcmp(option, "s");
+  if (is_level || !*option)
+    return;
+  g_autofree char *flag = g_strconcat(*option == '-' ? "" : "-f", option, NULL);
+  bool is_on = !g_str_has_prefix(flag, "-fno-");
+  if (!strcmp(flag, is_on ? "-fpack-struct" : "-fno-pack-struct")) {
+    state->packs_all = is_on;
+  } else if (!strcmp(flag, is_on ? "-fshort-enums" : "-fno-short-enums")) {
+    state->short_enums = is_on;
+  } else {
+    if (!pragmas->is_harmless(pragmas->context, flag))
+      state->doubt =
+          "it follows a #pragma GCC optimize whose effect on layout StructDB does not know";
+    return;
+  }
+  if (!state->doubt)
+    state->doubt = structdb_gcc_rule_doubt(pragmas->abi, STRUCTDB_GCC_OPTIMIZE_PRAGMA);
+}
+
+/* Rule "optimize-pragma". Its options are strings, each of which may hold several. */
+static void apply_optimize(structdb_pragmas *pragmas, char **words) {
+  for (; *words; words++) {
+    if (g_ascii_isalpha(**words) || **words == '_')
+      pragmas->optimize.doubt =
+          "it follows a #pragma GCC optimize whose options are given by a macro";
+    if (**words != '"')
+      continue;
+    g_auto(GStrv) options = g_strsplit_set(*words, "\",", -1);
+    for (char **option = options; *option; option++)
+      apply_option(pragmas, *option);
+  }
+}
+
+/* `words` follow "GCC". */
+static void apply_gcc(structdb_pragmas *pragmas, char **words) {
+  GArray *stack = pragmas->optimize_stack;
+  if (!strcmp(*words, "optimize")) {
+    apply_optimize(pragmas, words + 1);
+  } else if (!strcmp(*words, "push_options")) {
+    g_array_append_val(stack, pragmas->optimize);
+  } else if (!strcmp(*words, "pop_options") && stack->len) {
+    pragmas->optimize = g_array_index(stack, structdb_optimize_state, stack->len - 1);
+    g_array_set_size(stack, stack->len - 1);
+  } else if (!strcmp(*words, "reset_options")) {
+    pragmas->optimize = command_line_state(pragmas->abi);
+  }
+}
+
+/* GCC goes back to the command line's options here, but still gives the pragma's to later functions
+ * and may take them up again at the next pragma. */
+void structdb_pragmas_end_function(structdb_pragmas *pragmas) {
+  structdb_optimize_state plain = command_line_state(pragmas->abi);
+  if (pragmas->optimize.packs_all == plain.packs_all &&
+      pragmas->optimize.short_enums == plain.short_enums)
+    return;
+  pragmas->optimize = plain;
+  pragmas->optimize.doubt = "it follows a function that was defined under a #pragma GCC optimize, "
+                            "after which GCC keeps that pragma only in part";
+}
+
+bool structdb_names_layout_option(const char *text) {
+  return g_regex_match_simple("pack-struct|short-(enums|wchar|double)|single-precision-constant",
+                              text, G_REGEX_RAW, 0);
+}
+
+static void apply_storage_order(structdb_pragmas *pragmas, const char *order) {
+  if (!strcmp(order, "default"))
+    pragmas->state.reversed = pragmas->abi->reversed_by_default;
+  else if (!strcmp(order, "big") || !strcmp(order, "little"))
+    pragmas->state.reversed = (order[0] == 'b') != pragmas->abi->big_endian;
+}
+
+/* Keil's push and pop save the packing with all else. IAR's bitfields chooses another order. */
+static void apply_dialect(structdb_pragmas *pragmas, char **words) {
+  if (!strcmp(words[0], "push") || !strcmp(words[0], "pop"))
+    apply_pack(pragmas, (char *[]){words[0], ")", NULL});
+  if (strcmp(words[0], "bitfields") != 0)
+    return;
+  bool is_default = g_strv_contains((const char *const *)words, "default");
+  pragmas->state.doubt =
+      is_default ? NULL : "it follows a #pragma bitfields, which StructDB does not model";
+}
+
 bool structdb_pragmas_apply(structdb_pragmas *pragmas, const char *tokens) {
   g_auto(GStrv) words = g_strsplit(tokens, " ", -1);
+  if (words[0] && pragmas->has_dialect)
+    apply_dialect(pragmas, words);
   if (!words[0] || !words[1])
     return true;
-  const structdb_abi *abi = pragmas->abi;
-  if (!strcmp(words[0], "scalar_storage_order")) {
-    if (!strcmp(words[1], "default"))
-      pragmas->state.reversed = abi->reversed_by_default;
-    else if (!strcmp(words[1], "big") || !strcmp(words[1], "little"))
-      pragmas->state.reversed = (words[1][0] == 'b') != abi->big_endian;
-  }
+  if (!strcmp(words[0], "scalar_storage_order"))
+    apply_storage_order(pragmas, words[1]);
+  if (!strcmp(words[0], "GCC"))
+    apply_gcc(pragmas, words + 1);
   /* Rule "pack-all": under -fpack-struct GCC does not know #pragma pack at all. */
-  if (strcmp(words[0], "pack") != 0 || abi->pack_all)
+  if (strcmp(words[0], "pack") != 0 || pragmas->optimize.packs_all)
     return true;
   return !strcmp(words[1], "(") && apply_pack(pragmas, words + 2);
 }

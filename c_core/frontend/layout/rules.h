@@ -12,7 +12,8 @@ typedef struct structdb_rules {
                              structdb_slot *slot, bool packed, uint64_t from_bits);
   bool (*packs_non_pod)(const structdb_abi *abi);
   bool (*heeds)(const structdb_abi *abi, const structdb_layout_attribute *attribute);
-  uint64_t (*add_request)(uint64_t so_far_bits, const structdb_layout_attribute *attribute);
+  uint64_t (*add_request)(const structdb_abi *abi, uint64_t so_far_bits,
+                          const structdb_layout_attribute *attribute);
   bool (*aligns_enums)(const structdb_abi *abi);
   bool (*elements_keep_qualifiers)(const structdb_abi *abi);
   bool (*is_reversed)(const structdb_abi *abi, structdb_byte_order attribute, bool pragma_reverses);

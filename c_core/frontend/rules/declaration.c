@@ -109,8 +109,13 @@ static void check_record(GPtrArray *findings, const structdb_type *type, bool pe
 void structdb_check_declaration(GPtrArray *findings, const structdb_type *type, bool pedantic) {
   if (structdb_type_is_record(type))
     check_record(findings, type, pedantic);
+  structdb_check_certainty(findings, type);
+}
+
+void structdb_check_certainty(GPtrArray *findings, const structdb_type *type) {
   if (type->uncertain)
-    structdb_findings_add(findings, STRUCTDB_RULE_UNCERTAIN_LAYOUT, type, NULL,
-                          "the layout of '%s' is uncertain: %s; check it with 'structdb verify'",
-                          type->key, type->uncertain);
+    structdb_findings_add(
+        findings, STRUCTDB_RULE_UNCERTAIN_LAYOUT, type, NULL,
+        "the layout of '%s' is uncertain: %s; --confirm has the real compiler check it", type->key,
+        type->uncertain);
 }

@@ -17,9 +17,9 @@ const structdb_rule_info structdb_rules_table[STRUCTDB_RULE_COUNT] = {
     [STRUCTDB_RULE_BAD_HINT] = {"Hint that cannot be used",
                                 "The hint names nothing real or stands in the wrong place, so "
                                 "decoding is not as intended."},
-    [STRUCTDB_RULE_UNCERTAIN_LAYOUT] =
-        {"Layout that may not be the compiler's",
-         "StructDB cannot be sure of this layout. Check it with 'structdb verify'."},
+    [STRUCTDB_RULE_UNCERTAIN_LAYOUT] = {"Layout that may not be the compiler's",
+                                        "StructDB cannot be sure of this layout. Have the real "
+                                        "compiler check it, with --confirm."},
     [STRUCTDB_RULE_CONFLICT] = {"One name with two layouts",
                                 "Units disagree about a type. Rename one, or compile both with the "
                                 "same macros and flags."},

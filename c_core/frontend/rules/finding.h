@@ -41,6 +41,9 @@ void structdb_findings_settle(GPtrArray *findings, unsigned disabled);
 /* The rules that one declaration decides. `pedantic` adds anonymous records that are members. */
 void structdb_check_declaration(GPtrArray *findings, const structdb_type *type, bool pedantic);
 
+/* The one of those that reports an uncertain layout. */
+void structdb_check_certainty(GPtrArray *findings, const structdb_type *type);
+
 /* The rules that need a whole, sealed database. */
 void structdb_check_conflicts(GPtrArray *findings, const structdb_db *db);
 void structdb_check_messages(GPtrArray *findings, const structdb_db *db, const GPtrArray *messages);

@@ -14,6 +14,10 @@ static char *standard_flag(const structdb_profile *profile) {
              {201300, "++14"}, {201100, "++11"}, {0, "++98"}};
   long cplusplus = structdb_profile_macro(profile, "__cplusplus");
   long version = cplusplus ? cplusplus : structdb_profile_macro(profile, "__STDC_VERSION__");
+  /* Clang has these only as parts of C++20. The macros still tell of the real standard. */
+  if (structdb_profile_macro(profile, "__cpp_concepts") ||
+      structdb_profile_macro(profile, "__cpp_impl_coroutine"))
+    version = MAX(version, 202002);
   size_t i = 0;
   while (version < (cplusplus ? cxx : c)[i].least)
     i++;
@@ -21,10 +25,49 @@ static char *standard_flag(const structdb_profile *profile) {
                      (cplusplus ? cxx : c)[i].name, NULL);
 }
 
+char *structdb_imitation_triple(const structdb_profile *profile) {
+  g_autofree char *triple = structdb_profile_triple(profile);
+  bool is_known = g_regex_match_simple(
+      "^(aarch64|arm|avr|i[3-6]86|mips|msp430|powerpc|riscv|s390x|sparc|x86_64)", triple,
+      G_REGEX_RAW, 0);
+  if (is_known || structdb_profile_macro(profile, "__clang__"))
+    return g_steal_pointer(&triple);
+  structdb_abi abi;
+  structdb_profile_abi(profile, &abi);
+  bool is_wide = abi.scalars[STRUCTDB_SCALAR_POINTER].size_bits == 64;
+  if (abi.big_endian)
+    return g_strdup(is_wide ? "mips64-unknown-elf" : "mips-unknown-elf");
+  return g_strdup(is_wide ? "riscv64-unknown-elf" : "riscv32-unknown-elf");
+}
+
+/* Clang's limits must not be lower than the compiler's. It counts steps in its own way. */
+static void add_limits(const structdb_profile *profile, GPtrArray *flags) {
+  static const char *const limits[] = {"-ftemplate-depth=", "-fconstexpr-depth="};
+  for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+    const char *value = structdb_profile_flag_value(profile, limits[i]);
+    if (value)
+      g_ptr_array_add(flags, g_strconcat(limits[i], value, NULL));
+  }
+  bool is_raised = structdb_profile_flag(profile, "-fconstexpr-*-limit=*", NULL);
+  structdb_words_add(flags,
+                     is_raised ? "-fconstexpr-steps=2147483647" : "-fconstexpr-steps=33554432",
+                     "-fbracket-depth=1024", NULL);
+}
+
+/* They change the size of __FILE__. */
+static void add_prefix_maps(const structdb_profile *profile, GPtrArray *flags) {
+  for (size_t i = 0; i < profile->flags->len; i++) {
+    const char *flag = profile->flags->pdata[i];
+    if (g_str_has_prefix(flag, "-ffile-prefix-map=") ||
+        g_str_has_prefix(flag, "-fmacro-prefix-map="))
+      g_ptr_array_add(flags, g_strconcat("-fmacro-prefix-map", strchr(flag, '='), NULL));
+  }
+}
+
 void structdb_imitation_flags(const structdb_profile *profile, GPtrArray *flags) {
   structdb_abi abi;
   structdb_profile_abi(profile, &abi);
-  g_autofree char *triple = structdb_profile_triple(profile);
+  g_autofree char *triple = structdb_imitation_triple(profile);
   g_ptr_array_add(flags, g_strconcat("--target=", triple, NULL));
   g_ptr_array_add(flags, standard_flag(profile));
   structdb_words_add(flags, "-nostdinc", abi.char_signed ? "-fsigned-char" : "-funsigned-char",
@@ -45,6 +88,12 @@ void structdb_imitation_flags(const structdb_profile *profile, GPtrArray *flags)
   if (structdb_profile_macro(profile, "__ARM_FEATURE_MVE"))
     structdb_words_add(flags, "-Xclang", "-target-feature", "-Xclang", "+mve.fp", NULL);
 
+  if (structdb_profile_macro(profile, "__cplusplus") &&
+      !structdb_profile_macro(profile, "__cpp_char8_t"))
+    structdb_words_add(flags, "-fno-char8_t", NULL);
+  add_limits(profile, flags);
+  add_prefix_maps(profile, flags);
+
   static const char *const by_macro[][2] = {{"__cpp_sized_deallocation", "-fsized-deallocation"},
                                             {"__cpp_aligned_new", "-faligned-allocation"},
                                             {"__cpp_char8_t", "-fchar8_t"},
@@ -52,8 +101,10 @@ void structdb_imitation_flags(const structdb_profile *profile, GPtrArray *flags)
   for (size_t i = 0; i < G_N_ELEMENTS(by_macro); i++)
     if (structdb_profile_macro(profile, by_macro[i][0]))
       structdb_words_add(flags, by_macro[i][1], NULL);
-  static const char *const by_flag[] = {"-ffreestanding", "-fno-builtin", "-fobjc-arc",
-                                        "-fobjc-runtime=*", "-fdeclspec"};
+  static const char *const by_flag[] = {
+      "-ffreestanding",    "-fno-builtin",        "-fobjc-arc",
+      "-fobjc-runtime=*",  "-fdeclspec",          "-fno-asm",
+      "-fno-gnu-keywords", "-fno-operator-names", "-fno-access-control"};
   for (size_t i = 0; i < G_N_ELEMENTS(by_flag); i++)
     structdb_words_add(flags, structdb_profile_flag(profile, by_flag[i], NULL), NULL);
 }
@@ -68,25 +119,13 @@ bool structdb_imitation_check(const structdb_profile *profile, const structdb_cl
                               GError **error) {
   structdb_abi abi;
   structdb_profile_abi(profile, &abi);
-  g_autofree char *wanted = structdb_profile_triple(profile);
-  if (!has_same_architecture(wanted, clang->triple) || clang->big_endian != abi.big_endian)
-    return structdb_fail(
-        error, "the compiler builds for %s, but Clang is analysing for %s; add --target=%s", wanted,
-        clang->triple, wanted);
-  const struct {
-    structdb_scalar scalar;
-    uint64_t clang_bits;
-  } sizes[] = {{STRUCTDB_SCALAR_INT, clang->int_bits},
-               {STRUCTDB_SCALAR_LONG, clang->long_bits},
-               {STRUCTDB_SCALAR_POINTER, clang->pointer_bits}};
-  for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
-    if (abi.scalars[sizes[i].scalar].size_bits != sizes[i].clang_bits)
-      return structdb_fail(error,
-                           "with these flags the compiler's '%s' has a size that Clang cannot give "
-                           "it on %s; scan without the flag that changes it, such as -mint8, and "
-                           "check the result with 'structdb verify'",
-                           structdb_scalar_names[sizes[i].scalar], clang->triple);
-  return true;
+  g_autofree char *wanted = structdb_imitation_triple(profile);
+  if (has_same_architecture(wanted, clang->triple) && clang->big_endian == abi.big_endian)
+    return true;
+  g_autofree char *real = structdb_profile_triple(profile);
+  return structdb_fail(error,
+                       "the compiler builds for %s, but Clang is analysing for %s; add --target=%s",
+                       real, clang->triple, wanted);
 }
 
 /* A compiler's private folder is the one with its own <stdarg.h>. The intrinsics there are not
@@ -103,4 +142,15 @@ void structdb_imitation_folders(const structdb_profile *profile, const char *cla
     }
     structdb_words_add(folders, folder, NULL);
   }
+}
+
+/* A strict standard has them until C23 and C++17, and of that and -trigraphs the last counts. */
+bool structdb_imitation_has_trigraphs(const structdb_profile *profile) {
+  if (profile->is_preprocessed)
+    return false;
+  if (structdb_profile_flag(profile, "-trigraphs", "-std=*"))
+    return true;
+  bool has_dropped_them = structdb_profile_macro(profile, "__cplusplus") >= 201500 ||
+                          structdb_profile_macro(profile, "__STDC_VERSION__") >= 202311;
+  return structdb_profile_macro(profile, "__STRICT_ANSI__") && !has_dropped_them;
 }

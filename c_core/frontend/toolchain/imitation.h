@@ -10,11 +10,16 @@ G_BEGIN_DECLS
 /* Adds the flags that make Clang accept the same dialect. */
 void structdb_imitation_flags(const structdb_profile *profile, GPtrArray *flags);
 
+/* The target that Clang parses for: the compiler's own, or a stand-in if Clang lacks that. The
+ * checker then gives it the compiler's sizes. */
+char *structdb_imitation_triple(const structdb_profile *profile);
+
+bool structdb_imitation_has_trigraphs(const structdb_profile *profile);
+
 /* What Clang has been set up to parse for. */
 typedef struct structdb_clang_target {
   const char *triple;
   bool big_endian;
-  uint64_t int_bits, long_bits, pointer_bits;
 } structdb_clang_target;
 
 /* Fails, saying what the user can do, if that target cannot stand for the compiler's. */
@@ -26,7 +31,14 @@ void structdb_imitation_folders(const structdb_profile *profile, const char *cla
                                 GPtrArray *folders);
 
 /* Text to stand in place of Clang's predefined macros. */
-char *structdb_imitation_prelude(const structdb_profile *profile, int clang_version);
+char *structdb_imitation_prelude(const structdb_profile *profile);
+
+/* The macro through which the prelude sends __has_attribute and its like. Its arguments are the
+ * operator's name, as a string, and the operand. The checker puts the answer in its body. */
+#define STRUCTDB_FEATURE_MACRO "__structdb_feature"
+
+/* What stands for `long long _Fract` or `long long _Accum`, which Clang cannot parse. */
+const char *structdb_imitation_wide_fixed(bool is_accum, bool is_unsigned);
 
 /* Text to stand in place of Clang's own copy of a standard header, so that the compiler's is read.
  */

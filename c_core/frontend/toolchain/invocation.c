@@ -1,200 +1,146 @@
 #include "frontend/toolchain/invocation.h"
 
+#include "frontend/toolchain/flag_table.h"
+#include "frontend/toolchain/launcher.h"
+#include "frontend/toolchain/response.h"
 #include "host/glob.h"
 #include "host/path.h"
 #include "host/process.h"
 #include "host/source_names.h"
-#include "host/text_file.h"
-#include "library/base/text.h"
 
 #include <string.h>
 
-enum { MAX_RESPONSE_FILES = 256 };
+enum { UNLISTED, KEEP, DROP, PREPROCESSOR_LIST, ASSEMBLER_LIST, LANGUAGE, OUTPUT, STOP };
 
-typedef enum effect { DROP, PREPROCESSOR, MACHINE, MACHINE_PATH, LANGUAGE, OUTPUT, STOP } effect;
-typedef enum shape { EXACT, PREFIX, VALUE /* joined or in the next word */, NEXT } shape;
+/* Flags that are kept are listed only so that their values are not taken for inputs. */
+static const structdb_flag_row flags[] = {
+    {DROP, STRUCTDB_FLAG_NEXT,
+     "-include-pch -Xlinker -mllvm -aux-info -dumpdir -dumpbase -dumpbase-ext --dumpdir --dumpbase "
+     "-framework -u -e -z --entry --for-linker --library-directory --serialize-diagnostics"},
+    {KEEP, STRUCTDB_FLAG_VALUE,
+     "-D -U -I -A -B -F -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefixbefore "
+     "-iwithprefix -isysroot"},
+    {KEEP, STRUCTDB_FLAG_NEXT,
+     "-Xclang -Xpreprocessor -Xassembler -target -arch -wrapper -specs -imultilib -imultiarch "
+     "--config --specs --sysroot --param --include --imacros --define-macro --undefine-macro "
+     "--include-directory --include-directory-after --include-prefix --include-with-prefix "
+     "--include-with-prefix-after --include-with-prefix-before --assert --prefix --std --machine"},
+    {PREPROCESSOR_LIST, STRUCTDB_FLAG_PREFIX, "-Wp,"},
+    {ASSEMBLER_LIST, STRUCTDB_FLAG_PREFIX, "-Wa,"},
+    {LANGUAGE, STRUCTDB_FLAG_VALUE, "-x --language= --language"},
+    {OUTPUT, STRUCTDB_FLAG_VALUE, "-o --output= --output"},
+    {STOP, STRUCTDB_FLAG_EXACT,
+     "-E -M -MM -fsyntax-only --preprocess --dependencies --user-dependencies"},
+    {DROP, STRUCTDB_FLAG_VALUE, "-MF -MT -MQ -MJ -L -l -T"},
+    {DROP, STRUCTDB_FLAG_EXACT,
+     "-c -S -w -v -H -- -### -pipe --compile --assemble --coverage --verbose --write-dependencies "
+     "--write-user-dependencies -ftest-coverage -fstack-usage -fcolor-diagnostics -fwhole-program"},
+    {DROP, STRUCTDB_FLAG_PREFIX,
+     "-M -W -g -pedantic --pedantic -save-temps --save-temps -flto -fdump- -fdiagnostics- "
+     "-fprofile- -fopt-info -fcallgraph-info -frandom-seed -fdebug-prefix-map -ftime-trace "
+     "-fcompare-debug -fsave-optimization-record -fanalyzer -fdeps- -time"},
+    {0}};
 
-typedef struct flag {
-  const char *name;
-  shape shape;
-  effect effect;
-} flag;
-
-/* The first match wins. A flag that is not here goes to the real compiler. */
-/* clang-format off */
-static const flag flags[] = {
-    {"-include-pch", NEXT, DROP},
-    {"-D", VALUE, PREPROCESSOR}, {"-U", VALUE, PREPROCESSOR}, {"-I", VALUE, PREPROCESSOR},
-    {"-include", VALUE, PREPROCESSOR}, {"-imacros", VALUE, PREPROCESSOR},
-    {"-isystem", VALUE, PREPROCESSOR}, {"-iquote", VALUE, PREPROCESSOR},
-    {"-idirafter", VALUE, PREPROCESSOR}, {"-iprefix", VALUE, PREPROCESSOR},
-    {"-iwithprefixbefore", VALUE, PREPROCESSOR}, {"-iwithprefix", VALUE, PREPROCESSOR},
-    {"-F", VALUE, PREPROCESSOR},
-    {"--specs", VALUE, MACHINE_PATH}, {"-specs", VALUE, MACHINE_PATH},
-    {"--sysroot", VALUE, MACHINE_PATH}, {"-isysroot", VALUE, MACHINE_PATH},
-    {"-B", VALUE, MACHINE_PATH},
-    {"-target", NEXT, MACHINE}, {"-arch", NEXT, MACHINE}, {"-Xclang", NEXT, MACHINE},
-    {"--config", NEXT, MACHINE}, {"-imultilib", NEXT, MACHINE},
-    {"-x", VALUE, LANGUAGE}, {"-o", VALUE, OUTPUT},
-    {"-E", EXACT, STOP}, {"-M", EXACT, STOP}, {"-MM", EXACT, STOP}, {"-fsyntax-only", EXACT, STOP},
-    {"-MF", VALUE, DROP}, {"-MT", VALUE, DROP}, {"-MQ", VALUE, DROP}, {"-MJ", VALUE, DROP},
-    {"-Xassembler", NEXT, DROP}, {"-Xlinker", NEXT, DROP}, {"-mllvm", NEXT, DROP},
-    {"-aux-info", NEXT, DROP}, {"-dumpdir", NEXT, DROP}, {"-dumpbase", NEXT, DROP},
-    {"-dumpbase-ext", NEXT, DROP}, {"-framework", NEXT, DROP}, {"-u", NEXT, DROP},
-    {"-e", NEXT, DROP}, {"-z", NEXT, DROP}, {"--param", VALUE, DROP},
-    {"-L", VALUE, DROP}, {"-l", VALUE, DROP}, {"-T", VALUE, DROP},
-    {"-c", EXACT, DROP}, {"-S", EXACT, DROP}, {"-w", EXACT, DROP}, {"-v", EXACT, DROP},
-    {"-H", EXACT, DROP}, {"-pipe", EXACT, DROP}, {"--coverage", EXACT, DROP}, {"--", EXACT, DROP},
-    {"-M", PREFIX, DROP}, {"-W", PREFIX, DROP}, {"-g", PREFIX, DROP}, {"-pedantic", PREFIX, DROP},
-    {"-save-temps", PREFIX, DROP}, {"--save-temps", PREFIX, DROP}, {"-flto", PREFIX, DROP},
-    {"-fdump-", PREFIX, DROP}, {"-fdiagnostics-", PREFIX, DROP}, {"-fplugin", PREFIX, DROP},
-    {"-fprofile-", PREFIX, DROP}, {"-ftest-coverage", EXACT, DROP}, {"-fopt-info", PREFIX, DROP},
-    {"-fstack-usage", EXACT, DROP}, {"-fcallgraph-info", PREFIX, DROP},
-    {"-frandom-seed", PREFIX, DROP}, {"-fdebug-prefix-map", PREFIX, DROP},
-    {"-ffile-prefix-map", PREFIX, DROP}, {"-fmacro-prefix-map", PREFIX, DROP},
-    {"-fcolor-diagnostics", EXACT, DROP}, {"-ftime-trace", PREFIX, DROP},
-};
-/* clang-format on */
-
-static bool is_one_of(const char *word, const char *const *words) {
-  return word && g_strv_contains(words, word);
+static const char *stated_last(const structdb_invocation *self) {
+  return self->languages->pdata[self->languages->len - 1];
 }
 
-static const flag *find_flag(const char *word) {
-  for (size_t i = 0; i < G_N_ELEMENTS(flags); i++) {
-    bool whole = flags[i].shape == EXACT || flags[i].shape == NEXT;
-    if (whole ? !strcmp(word, flags[i].name) : g_str_has_prefix(word, flags[i].name))
-      return &flags[i];
+/* Of -Wp,-MD,FILE and its like, only the dependency files go. */
+static void keep_for_preprocessor(structdb_invocation *self, const char *list) {
+  static const char *const with_value[] = {"-MD", "-MMD", "-MF", "-MT", "-MQ", NULL};
+  g_auto(GStrv) parts = g_strsplit(list, ",", -1);
+  for (char **part = parts; *part; part++) {
+    if (g_strv_contains(with_value, *part) && part[1])
+      part++;
+    else if (!g_str_has_prefix(*part, "-M"))
+      structdb_words_add(self->flags, "-Xpreprocessor", *part, NULL);
   }
-  return NULL;
 }
 
-static bool expand(structdb_invocation *self, char *const *words, GPtrArray *out, GError **error);
-
-static bool expand_response_file(structdb_invocation *self, const char *name, GPtrArray *out,
-                                 GError **error) {
-  g_autofree char *path = structdb_path_resolve(name, self->folder);
-  if (++self->response_files > MAX_RESPONSE_FILES)
-    return structdb_fail(error, "response file %s includes itself", path);
-  g_autofree char *text = structdb_text_read(path, NULL, error);
-  g_auto(GStrv) words = NULL;
-  if (text && !*g_strstrip(g_strdelimit(text, "\r", ' ')))
-    return true;
-  if (text && g_shell_parse_argv(text, NULL, &words, error))
-    return expand(self, words, out, error);
-  g_prefix_error(error, "response file %s: ", name);
-  return false;
-}
-
-/* Opens response files, and unwraps flags that were addressed to the preprocessor. */
-static bool expand(structdb_invocation *self, char *const *words, GPtrArray *out, GError **error) {
-  static const char *const wrapped[] = {"-include", "-include-pch", NULL};
-  for (; *words; words++) {
-    if (**words == '@') {
-      if (!expand_response_file(self, *words + 1, out, error))
-        return false;
-    } else if (g_str_has_prefix(*words, "-Wp,")) {
-      g_auto(GStrv) parts = g_strsplit(*words + 4, ",", -1);
-      for (char **part = parts; *part; part++) {
-        bool takes_file = is_one_of(*part, (const char *const[]){"-MD", "-MMD", NULL});
-        structdb_words_add(out, takes_file ? "-MF" : *part, NULL);
-      }
-    } else if (!strcmp(*words, "-Xclang") && is_one_of(words[1], wrapped) && words[2] && words[3]) {
-      structdb_words_add(out, words[1], words[3], NULL);
-      words += 3;
-    } else if (strcmp(*words, "-Xpreprocessor") != 0) {
-      structdb_words_add(out, *words, NULL);
-    }
+/* Inline assembly may need these, but no listing is wanted. */
+static void keep_for_assembler(structdb_invocation *self, const char *list) {
+  g_auto(GStrv) parts = g_strsplit(list, ",", -1);
+  for (char **part = parts; *part; part++) {
+    if (!strcmp(*part, "--MD") && part[1])
+      part++;
+    else if (!g_regex_match_simple("^-a[cdghlmns]*(=|$)|^-+g", *part, G_REGEX_RAW, 0))
+      structdb_words_add(self->flags, "-Xassembler", *part, NULL);
   }
-  return true;
 }
 
-/* An absolute path lets units in different folders share one probe. */
-static void add_machine_path(structdb_invocation *self, const char *name, const char *value) {
-  value += *value == '=';
-  g_autofree char *path = structdb_path_resolve(value, self->folder);
-  const char *separator = !strcmp(name, "-B") || !strcmp(name, "-isysroot") ? "" : "=";
-  g_ptr_array_add(
-      self->machine,
-      g_strconcat(name, separator, g_file_test(path, G_FILE_TEST_EXISTS) ? path : value, NULL));
-}
-
-static void apply(structdb_invocation *self, const flag *known, const char *value) {
-  switch (known->effect) {
-  case DROP: break;
-  case STOP: self->compiles = false; break;
-  case MACHINE: structdb_words_add(self->machine, known->name, value, NULL); break;
-  case MACHINE_PATH: add_machine_path(self, known->name, value); break;
-  case PREPROCESSOR:
-    /* Clang's driver would swap a plain -include for a precompiled header that lies beside it. */
-    if (!strcmp(known->name, "-include"))
-      structdb_words_add(self->preprocessor, "-Xclang", "-include", "-Xclang", value, NULL);
-    else
-      structdb_words_add(self->preprocessor, known->name, value, NULL);
-    break;
-  case OUTPUT:
-    g_free(self->output);
-    self->output = g_strdup(value);
-    break;
-  case LANGUAGE:
-    if (self->language && self->inputs->len)
-      break;
-    g_free(self->language);
-    self->language = strcmp(value, "none") != 0 ? g_strdup(value) : NULL;
-    break;
+static void take_unlisted(structdb_invocation *self, const char *word) {
+  bool is_operand = word[0] != '-' || !word[1];
+  if (!is_operand) {
+    structdb_words_add(self->flags, word, NULL);
+    return;
   }
+  structdb_words_add(self->inputs, word, NULL);
+  structdb_words_add(self->languages, stated_last(self), NULL);
+}
+
+static void state_language(structdb_invocation *self, const char *language) {
+  g_ptr_array_remove_index(self->languages, self->languages->len - 1);
+  structdb_words_add(self->languages, strcmp(language, "none") != 0 ? language : "", NULL);
 }
 
 static bool sort_flags(structdb_invocation *self, const GPtrArray *words, GError **error) {
-  for (size_t i = 0; i < words->len; i++) {
-    const char *word = words->pdata[i];
-    const flag *known = find_flag(word);
-    if (!known) {
-      structdb_words_add(word[0] == '-' && word[1] ? self->machine : self->inputs, word, NULL);
-      continue;
+  for (size_t i = 0; i < words->len;) {
+    structdb_flag flag = structdb_flag_find(flags, words, i);
+    if (!flag.value)
+      return structdb_fail(error, "the flag %s lacks its value", (char *)words->pdata[i]);
+    switch (flag.effect) {
+    case UNLISTED: take_unlisted(self, words->pdata[i]); break;
+    case KEEP: structdb_flag_keep(flag, words, i, self->flags); break;
+    case PREPROCESSOR_LIST: keep_for_preprocessor(self, flag.value); break;
+    case ASSEMBLER_LIST: keep_for_assembler(self, flag.value); break;
+    case LANGUAGE: state_language(self, flag.value); break;
+    case STOP: self->compiles = false; break;
+    case OUTPUT:
+      g_free(self->output);
+      self->output = g_strdup(flag.value);
+      break;
+    default: break;
     }
-    const char *value = word + strlen(known->name);
-    if (known->shape == NEXT || (known->shape == VALUE && !*value)) {
-      if (++i == words->len)
-        return structdb_fail(error, "the flag %s lacks its value", word);
-      value = words->pdata[i];
-    }
-    apply(self, known, value);
+    i += flag.word_count;
   }
   return true;
 }
 
-bool structdb_is_launcher(const char *word) {
-  static const char *const launchers[] = {"ccache", "sccache",    "distcc",
-                                          "icecc",  "buildcache", NULL};
-  g_autofree char *name = g_path_get_basename(word);
-  return is_one_of(name, launchers);
-}
-
 /* Symbolic links stay as they are: a compiler's behaviour can depend on the name it is run by. */
-static char *locate(const char *compiler, const char *folder) {
-  char *found = strchr(compiler, '/') ? g_canonicalize_filename(compiler, folder)
-                                      : g_find_program_in_path(compiler);
-  return found ? found : g_strdup(compiler);
+static char *locate(const structdb_invocation *self, const char *compiler) {
+  if (strchr(compiler, '/'))
+    return g_canonicalize_filename(compiler, self->folder);
+  g_auto(GStrv) environment = structdb_environment(self->environment);
+  const char *list = g_environ_getenv(environment, "PATH");
+  g_auto(GStrv) folders = g_strsplit(list ? list : "/usr/bin:/bin", ":", -1);
+  for (char **folder = folders; *folder; folder++) {
+    g_autofree char *joined = g_build_filename(**folder ? *folder : ".", compiler, NULL);
+    g_autofree char *path = g_canonicalize_filename(joined, self->folder);
+    if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !g_file_test(path, G_FILE_TEST_IS_DIR))
+      return g_steal_pointer(&path);
+  }
+  return g_strdup(compiler);
 }
 
 structdb_invocation *structdb_invocation_parse(char *const *words, const char *folder,
                                                GError **error) {
-  while (*words && structdb_is_launcher(*words))
-    words++;
+  g_autoptr(structdb_invocation) self = g_new0(structdb_invocation, 1);
+  self->folder = structdb_path_resolve(folder, NULL);
+  self->environment = structdb_words_new();
+  self->inputs = structdb_words_new();
+  self->languages = structdb_words_new();
+  self->flags = structdb_words_new();
+  self->compiles = true;
+  structdb_words_add(self->languages, "", NULL);
+  words = structdb_launchers_skip(words, self->environment, &self->folder);
   if (!*words) {
     structdb_error_set(error, "the command names no compiler");
     return NULL;
   }
-  g_autoptr(structdb_invocation) self = g_new0(structdb_invocation, 1);
-  self->folder = structdb_path_resolve(folder, NULL);
-  self->compiler = locate(*words, self->folder);
-  self->inputs = structdb_words_new();
-  self->preprocessor = structdb_words_new();
-  self->machine = structdb_words_new();
-  self->compiles = true;
+  self->compiler = locate(self, *words);
   g_autoptr(GPtrArray) expanded = structdb_words_new();
-  if (!expand(self, words + 1, expanded, error) || !sort_flags(self, expanded, error))
+  if (!structdb_responses_expand(words + 1, self->folder, expanded, error) ||
+      !sort_flags(self, expanded, error))
     return NULL;
   return g_steal_pointer(&self);
 }
@@ -204,34 +150,52 @@ void structdb_invocation_free(structdb_invocation *invocation) {
     return;
   g_free(invocation->compiler);
   g_free(invocation->folder);
-  g_free(invocation->language);
   g_free(invocation->output);
+  g_ptr_array_unref(invocation->environment);
   g_ptr_array_unref(invocation->inputs);
-  g_ptr_array_unref(invocation->preprocessor);
-  g_ptr_array_unref(invocation->machine);
+  g_ptr_array_unref(invocation->languages);
+  g_ptr_array_unref(invocation->flags);
   g_free(invocation);
+}
+
+const char *structdb_invocation_stated_language(const structdb_invocation *invocation,
+                                                const char *file) {
+  g_autofree char *path = structdb_path_resolve(file, invocation->folder);
+  size_t index = 0;
+  for (; index < invocation->inputs->len; index++) {
+    g_autofree char *input =
+        structdb_path_resolve(invocation->inputs->pdata[index], invocation->folder);
+    if (!strcmp(input, path))
+      break;
+  }
+  const char *language = invocation->languages->pdata[index];
+  return *language ? language : NULL;
 }
 
 static bool asks_for_cxx(const structdb_invocation *self, const char *file) {
   g_autofree char *name = g_path_get_basename(self->compiler);
   bool cxx = strstr(name, "++") != NULL;
-  for (size_t i = 0; structdb_file_is_header(file) && i < self->machine->len; i++)
-    cxx |= structdb_text_matches("-std=*++*", self->machine->pdata[i]);
+  for (size_t i = 0; structdb_file_is_header(file) && i < self->flags->len; i++)
+    cxx |= structdb_text_matches("-std=*++*", self->flags->pdata[i]);
   return cxx;
 }
 
 const char *structdb_invocation_language(const structdb_invocation *invocation, const char *file) {
-  static const char *const languages[] = {"c", "c++", "objective-c", "objective-c++"};
-  if (invocation->language) {
+  static const char *const languages[] = {
+      "c", "c++", "objective-c", "objective-c++", "cpp-output", "c++-cpp-output"};
+  const char *stated = structdb_invocation_stated_language(invocation, file);
+  if (stated) {
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
       g_autofree char *header = g_strconcat(languages[i], "-header", NULL);
-      if (!strcmp(invocation->language, languages[i]) || !strcmp(invocation->language, header))
+      if (!strcmp(stated, languages[i]) || !strcmp(stated, header))
         return languages[i];
     }
     return NULL;
   }
   const char *language = structdb_file_language(file);
-  if (!g_strcmp0(language, "c") && asks_for_cxx(invocation, file))
+  if (!language || !asks_for_cxx(invocation, file))
+    return language;
+  if (!strcmp(language, "c"))
     return "c++";
-  return language;
+  return !strcmp(language, "cpp-output") ? "c++-cpp-output" : language;
 }

@@ -1,4 +1,5 @@
-/* A GCC or Clang command line, sorted by what each flag can do to a type. */
+/* A GCC or Clang command line, less its inputs and outputs. What its other flags mean is for the
+ * compiler to say: see compilation.h. */
 #ifndef STRUCTDB_FRONTEND_TOOLCHAIN_INVOCATION_H
 #define STRUCTDB_FRONTEND_TOOLCHAIN_INVOCATION_H
 
@@ -9,26 +10,27 @@ G_BEGIN_DECLS
 typedef struct structdb_invocation {
   char *compiler; /* without ccache and its like; a path if it could be found */
   char *folder;
-  char *language;          /* from -x, or NULL */
-  char *output;            /* from -o, or NULL */
-  GPtrArray *inputs;       /* as written */
-  GPtrArray *preprocessor; /* macros and include paths, which Clang takes as they are */
-  GPtrArray *machine;      /* all else that may matter, which only the real compiler is asked */
-  unsigned response_files;
-  bool compiles; /* false for -E, -M and -fsyntax-only */
+  char *output;           /* from -o, or NULL */
+  GPtrArray *environment; /* changes, as structdb_process_run_with takes them */
+  GPtrArray *inputs;      /* as written */
+  GPtrArray *languages;   /* for each input the -x that it stands under, or ""; then the last -x */
+  GPtrArray *flags; /* in order, without those for warnings, debugging, linking and side files */
+  bool compiles;    /* false for -E, -M and -fsyntax-only */
 } structdb_invocation;
 
-/* `words` end with NULL. Flags for warnings, dependencies, debugging and linking are dropped. */
+/* `words` end with NULL. */
 structdb_invocation *structdb_invocation_parse(char *const *words, const char *folder,
                                                GError **error);
 void structdb_invocation_free(structdb_invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_invocation, structdb_invocation_free)
 
-/* "c", "c++", "objective-c" or "objective-c++"; NULL for assembly and all else. */
-const char *structdb_invocation_language(const structdb_invocation *invocation, const char *file);
+/* What -x says of the file, or NULL. */
+const char *structdb_invocation_stated_language(const structdb_invocation *invocation,
+                                                const char *file);
 
-/* ccache and its like. */
-bool structdb_is_launcher(const char *word);
+/* "c", "c++", "objective-c", "objective-c++", "cpp-output" or "c++-cpp-output"; NULL for assembly
+ * and all else. */
+const char *structdb_invocation_language(const structdb_invocation *invocation, const char *file);
 
 G_END_DECLS
 #endif

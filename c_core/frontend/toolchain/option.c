@@ -1,6 +1,8 @@
 #include "frontend/toolchain/option.h"
 
 #include "frontend/toolchain/probe.h"
+#include "frontend/toolchain/search.h"
+#include "host/process.h"
 #include "library/model/triple.h"
 
 #include <string.h>
@@ -33,6 +35,32 @@ static void restore_equals_signs(char **words) {
   }
 }
 
+/* Clang's own command line gives the project's macros and folders. The definitions here are those
+ * of the compiler's spec files, such as the name of the processor. */
+static void predefine(structdb_compilation *compilation) {
+  const GPtrArray *macros = compilation->macros;
+  for (size_t i = 0; i < macros->len; i += 2)
+    if (!strcmp(macros->pdata[i], "-D") || !strcmp(macros->pdata[i], "-U"))
+      structdb_words_add(compilation->machine, macros->pdata[i], macros->pdata[i + 1], NULL);
+}
+
+static structdb_profile *probe(const structdb_invocation *invocation, const char *language,
+                               GError **error) {
+  g_autoptr(structdb_compilation) compilation =
+      structdb_compilation_resolve(invocation, language, error);
+  if (!compilation)
+    return NULL;
+  if (!compilation->is_clang &&
+      !structdb_driver_environment(invocation, compilation->environment, error))
+    return NULL;
+  predefine(compilation);
+  g_autoptr(structdb_profile) profile = structdb_profile_probe(compilation, error);
+  g_autoptr(GPtrArray) own_folders = structdb_words_new();
+  if (!profile || !structdb_search_learn(profile, compilation, own_folders, error))
+    return NULL;
+  return g_steal_pointer(&profile);
+}
+
 structdb_profile *structdb_option_probe(const char *command,
                                         const structdb_clang_settings *settings, GError **error) {
   g_autoptr(GString) line = g_string_new(command);
@@ -45,5 +73,5 @@ structdb_profile *structdb_option_probe(const char *command,
     return NULL;
   restore_equals_signs(words);
   g_autoptr(structdb_invocation) invocation = structdb_invocation_parse(words, ".", error);
-  return invocation ? structdb_profile_probe(invocation, settings->language, error) : NULL;
+  return invocation ? probe(invocation, settings->language, error) : NULL;
 }

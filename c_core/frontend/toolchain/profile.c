@@ -21,6 +21,11 @@ long structdb_profile_macro(const structdb_profile *profile, const char *name) {
   return !text ? 0 : g_ascii_isdigit(*text) ? strtol(text, NULL, 0) : 1;
 }
 
+char *structdb_profile_macro_text(const structdb_profile *profile, const char *name) {
+  const char *text = macro_text(profile, name);
+  return text ? g_strndup(text, strcspn(text, "\n")) : NULL;
+}
+
 const char *structdb_profile_flag(const structdb_profile *profile, const char *on,
                                   const char *off) {
   for (size_t i = profile->flags->len; i-- > 0;) {
@@ -33,7 +38,13 @@ const char *structdb_profile_flag(const structdb_profile *profile, const char *o
   return NULL;
 }
 
-static uint64_t G_GNUC_PRINTF(2, 3) fact(const structdb_profile *profile, const char *format, ...) {
+const char *structdb_profile_flag_value(const structdb_profile *profile, const char *name) {
+  g_autofree char *pattern = g_strconcat(name, "*", NULL);
+  const char *flag = structdb_profile_flag(profile, pattern, NULL);
+  return flag ? flag + strlen(name) : NULL;
+}
+
+uint64_t structdb_profile_fact(const structdb_profile *profile, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *name = g_strdup_vprintf(format, arguments);
@@ -46,36 +57,73 @@ static bool is_big_endian(const structdb_profile *profile) {
   return order && g_str_has_prefix(order, "__ORDER_BIG_ENDIAN__");
 }
 
+static void read_rules(const structdb_profile *profile, structdb_abi *abi) {
+  for (int rule = 0; rule < STRUCTDB_GCC_RULE_COUNT; rule++)
+    abi->canaries[rule] = (structdb_canary)structdb_profile_fact(profile, "rule_%d", rule);
+}
+
+static void read_fixed_point(const structdb_profile *profile, structdb_abi *abi) {
+  static const char *const names[STRUCTDB_FIXED_COUNT] = {"SFRACT", "FRACT", "LFRACT", "LLFRACT",
+                                                          "SACCUM", "ACCUM", "LACCUM", "LLACCUM"};
+  for (int i = 0; i < STRUCTDB_FIXED_COUNT; i++) {
+    g_autofree char *plain = g_strdup_printf("__%s_FBIT__", names[i]);
+    g_autofree char *unsigned_one = g_strdup_printf("__U%s_FBIT__", names[i]);
+    abi->fixed[i] =
+        (structdb_fixed_format){{8 * structdb_profile_fact(profile, "size_%s", names[i]),
+                                 8 * structdb_profile_fact(profile, "align_%s", names[i])},
+                                (unsigned)structdb_profile_macro(profile, plain),
+                                (unsigned)structdb_profile_macro(profile, unsigned_one)};
+  }
+}
+
+/* Whether a floating constant may be worked out with more precision than its type has. */
+static bool has_excess_precision(const structdb_profile *profile) {
+  bool is_standard =
+      structdb_profile_flag(profile, "-fexcess-precision=standard", "-fexcess-precision=*") ||
+      structdb_profile_macro(profile, "__STRICT_ANSI__");
+  return is_standard && structdb_profile_macro(profile, "__FLT_EVAL_METHOD__") == 2;
+}
+
 void structdb_profile_abi(const structdb_profile *profile, structdb_abi *abi) {
   *abi = (structdb_abi){.gcc = !structdb_profile_macro(profile, "__clang__"),
                         .cxx = structdb_profile_macro(profile, "__cplusplus")};
   for (int i = 0; i < STRUCTDB_SCALAR_COUNT; i++)
-    abi->scalars[i] = (structdb_extent){8 * fact(profile, "size_%s", structdb_scalar_names[i]),
-                                        8 * fact(profile, "align_%s", structdb_scalar_names[i])};
+    abi->scalars[i] =
+        (structdb_extent){8 * structdb_profile_fact(profile, "size_%s", structdb_scalar_names[i]),
+                          8 * structdb_profile_fact(profile, "align_%s", structdb_scalar_names[i])};
   for (int i = 0; i < STRUCTDB_SIZE_CLASSES; i++) {
-    abi->atomic_align_bits[i] = 8 * fact(profile, "atomic_%d", 1 << i);
-    abi->vector_align_bits[i] = 8 * fact(profile, "vector_%d", 1 << i);
+    abi->atomic_align_bits[i] = 8 * structdb_profile_fact(profile, "atomic_%d", 1 << i);
+    abi->vector_align_bits[i] = 8 * structdb_profile_fact(profile, "vector_%d", 1 << i);
   }
-  abi->record_align_bits = 8 * fact(profile, "align_record");
-  abi->lone_long_long_bits = 8 * fact(profile, "lone_long_long");
-  abi->default_align_bits = 8 * fact(profile, "align_default");
-  abi->zero_width_align_bits = 8 * fact(profile, "zero_width");
-  abi->bitfield_type_matters = fact(profile, "straddle") > 2;
-  abi->unnamed_bitfields_align = 8 * fact(profile, "align_unnamed") > abi->record_align_bits;
-  abi->ms_bitfields = fact(profile, "size_mixed") > MAX(fact(profile, "size_int"), 2);
-  abi->short_enums = fact(profile, "size_enum") < fact(profile, "size_int");
-  abi->char_signed = fact(profile, "char_signed");
-  abi->wchar_signed = fact(profile, "wchar_signed");
+  abi->record_align_bits = 8 * structdb_profile_fact(profile, "align_record");
+  abi->lone_long_long_bits = 8 * structdb_profile_fact(profile, "lone_long_long");
+  abi->lone_double_bits = 8 * structdb_profile_fact(profile, "lone_double");
+  abi->va_list_extent = (structdb_extent){8 * structdb_profile_fact(profile, "size_va_list"),
+                                          8 * structdb_profile_fact(profile, "align_va_list")};
+  abi->default_align_bits = 8 * structdb_profile_fact(profile, "align_default");
+  abi->zero_width_align_bits = 8 * structdb_profile_fact(profile, "zero_width");
+  abi->bitfield_type_matters = structdb_profile_fact(profile, "straddle") > 2;
+  abi->unnamed_bitfields_align =
+      8 * structdb_profile_fact(profile, "align_unnamed") > abi->record_align_bits;
+  abi->ms_bitfields = structdb_profile_fact(profile, "after_mixed") > 1;
+  abi->short_enums =
+      structdb_profile_fact(profile, "size_enum") < structdb_profile_fact(profile, "size_int");
+  abi->pads_aligned_enums = structdb_profile_fact(profile, "size_roomy_enum") >
+                            structdb_profile_fact(profile, "size_enum");
+  abi->char_signed = structdb_profile_fact(profile, "char_signed");
+  abi->wchar_signed = structdb_profile_fact(profile, "wchar_signed");
   abi->big_endian = is_big_endian(profile);
   abi->long_double_digits = (unsigned)structdb_profile_macro(profile, "__LDBL_MANT_DIG__");
   abi->arm_half = structdb_profile_macro(profile, "__ARM_FP16_FORMAT_ALTERNATIVE");
 
-  const char *pack = structdb_profile_flag(profile, "-fpack-struct=*", NULL);
-  abi->default_pack_bits = pack ? 8 * g_ascii_strtoull(strchr(pack, '=') + 1, NULL, 10) : 0;
+  abi->excess_precision = abi->gcc && has_excess_precision(profile);
+  read_rules(profile, abi);
+  read_fixed_point(profile, abi);
+
+  const char *pack = structdb_profile_flag_value(profile, "-fpack-struct=");
+  abi->default_pack_bits = pack ? 8 * g_ascii_strtoull(pack, NULL, 10) : 0;
   abi->pack_all = structdb_profile_flag(profile, "-fpack-struct", "-fno-pack-struct");
-  abi->bitfields_unsigned =
-      abi->gcc && (structdb_profile_flag(profile, "-funsigned-bitfields", "-f*signed-bitfields") ||
-                   structdb_profile_flag(profile, "-fno-signed-bitfields", "-f*signed-bitfields"));
+  abi->bitfields_unsigned = !structdb_profile_fact(profile, "bitfield_signed");
   abi->reversed_by_default = structdb_profile_flag(
       profile, abi->big_endian ? "-fsso-struct=little-endian" : "-fsso-struct=big-endian",
       "-fsso-struct=*");
@@ -84,7 +132,7 @@ void structdb_profile_abi(const structdb_profile *profile, structdb_abi *abi) {
 /* One GCC serves several architectures, so its own name for the target is only the start. */
 static const char *architecture(const structdb_profile *profile) {
   bool big = is_big_endian(profile);
-  bool wide = fact(profile, "size_pointer") == 8;
+  bool wide = structdb_profile_fact(profile, "size_pointer") == 8;
   if (structdb_profile_macro(profile, "__aarch64__"))
     return big ? "aarch64_be" : "aarch64";
   if (structdb_profile_macro(profile, "__arm__"))
@@ -107,7 +155,7 @@ char *structdb_profile_triple(const structdb_profile *profile) {
   const char *name = architecture(profile);
   if (!name || structdb_profile_macro(profile, "__clang__"))
     return g_strdup(target);
-  bool x32 = !strcmp(name, "x86_64") && fact(profile, "size_pointer") == 4 &&
+  bool x32 = !strcmp(name, "x86_64") && structdb_profile_fact(profile, "size_pointer") == 4 &&
              g_str_has_suffix(target, "gnu");
   return g_strconcat(name, target + strcspn(target, "-"), x32 ? "x32" : "", NULL);
 }

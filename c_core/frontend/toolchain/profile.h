@@ -8,13 +8,24 @@
 
 G_BEGIN_DECLS
 
+/* The compiler that the source was written for, if it is not the one that was asked. */
+typedef enum structdb_dialect {
+  STRUCTDB_DIALECT_NONE,
+  STRUCTDB_DIALECT_IAR,
+  STRUCTDB_DIALECT_KEIL
+} structdb_dialect;
+
 /* It owns all that it holds. */
 typedef struct structdb_profile {
-  char *target;       /* the compiler's own name for it */
-  char *macros;       /* a "#define" line for each that is predefined */
-  GPtrArray *folders; /* where it looks for <headers> */
-  GPtrArray *flags;   /* what the driver passed to the compiler proper */
-  GTree *facts;       /* what the probe measured, such as "size_int", to its number */
+  char *target;         /* the compiler's own name for it */
+  char *macros;         /* a "#define" line for each that is predefined */
+  char *visible_macros; /* those of them that a unit sees, which -undef makes fewer */
+  char *doubt;          /* why no layout under these flags can be trusted; else "" */
+  GPtrArray *folders;   /* where it looks for system headers */
+  GPtrArray *program, *flags, *environment; /* how to run the compiler proper, to ask it more */
+  GTree *facts; /* what was measured or asked, such as "size_int", to its number */
+  structdb_dialect dialect;
+  bool is_preprocessed; /* the unit is a .i file */
 } structdb_profile;
 
 structdb_profile *structdb_profile_create(void);
@@ -28,6 +39,16 @@ structdb_profile *structdb_profile_read(const char *path, GError **error);
 /* The value of an integer macro; 1 for any other that is defined; else 0. */
 long structdb_profile_macro(const structdb_profile *profile, const char *name);
 
+/* The text of a macro up to the end of its line, or NULL. The caller frees it. */
+char *structdb_profile_macro_text(const structdb_profile *profile, const char *name);
+
+/* 0 if it was not measured. */
+uint64_t structdb_profile_fact(const structdb_profile *profile, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
+/* What follows the last flag that starts with `name`, such as "-finput-charset="; else NULL. */
+const char *structdb_profile_flag_value(const structdb_profile *profile, const char *name);
+
 /* The last flag that matches either pattern, if it matches `on`; else NULL. `off` may be NULL. */
 const char *structdb_profile_flag(const structdb_profile *profile, const char *on, const char *off);
 
@@ -36,7 +57,7 @@ extern const char *const structdb_scalar_names[STRUCTDB_SCALAR_COUNT];
 
 void structdb_profile_abi(const structdb_profile *profile, structdb_abi *abi);
 
-/* Clang's name for the compiler's target. The caller frees it. */
+/* The compiler's target, named as Clang would name it. The caller frees it. */
 char *structdb_profile_triple(const structdb_profile *profile);
 
 G_END_DECLS

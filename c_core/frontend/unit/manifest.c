@@ -1,20 +1,24 @@
 #include "frontend/unit/manifest.h"
 
+#include "host/path.h"
 #include "host/process.h"
 #include "host/store.h"
 #include "library/base/hash.h"
 #include "library/base/text.h"
+#include <sys/stat.h>
 
-#define STORED_FILES "a(ays)"
+#define STORED_FILES "a(ayay)"
 #define STORED_FINDINGS "a(uayayayuu)"
-#define STORED_MANIFEST "(aay" STORED_FILES "aay" STORED_FINDINGS "aay" STRUCTDB_STORED_CALLS ")"
+#define STORED_MANIFEST                                                                            \
+  "(aay" STORED_FILES STORED_FILES STORED_FINDINGS "aayay" STRUCTDB_STORED_CALLS ")"
 
 structdb_manifest *structdb_manifest_create(void) {
   structdb_manifest *manifest = g_new(structdb_manifest, 1);
   *manifest =
       (structdb_manifest){.chunks = structdb_words_new(),
                           .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                          .absent = structdb_words_new(),
+                          .places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                          .errors = g_strdup(""),
                           .findings = structdb_findings_new(),
                           .notes = structdb_words_new(),
                           .calls = structdb_callgraph_create()};
@@ -24,7 +28,8 @@ structdb_manifest *structdb_manifest_create(void) {
 void structdb_manifest_free(structdb_manifest *manifest) {
   g_ptr_array_unref(manifest->chunks);
   g_hash_table_unref(manifest->files);
-  g_ptr_array_unref(manifest->absent);
+  g_hash_table_unref(manifest->places);
+  g_free(manifest->errors);
   g_ptr_array_unref(manifest->findings);
   g_ptr_array_unref(manifest->notes);
   structdb_callgraph_free(manifest->calls);
@@ -33,11 +38,20 @@ void structdb_manifest_free(structdb_manifest *manifest) {
 
 void structdb_manifest_add_file(structdb_manifest *manifest, const char *path, const char *bytes,
                                 size_t size_bytes) {
-  g_hash_table_insert(manifest->files, g_strdup(path), structdb_content_hash(bytes, size_bytes));
+  if (!g_hash_table_contains(manifest->files, path))
+    g_hash_table_insert(manifest->files, g_strdup(path), structdb_content_hash(bytes, size_bytes));
 }
 
-void structdb_manifest_add_absent(structdb_manifest *manifest, const char *path) {
-  structdb_words_add(manifest->absent, path, NULL);
+char *structdb_manifest_place(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0)
+    return g_strdup("");
+  return S_ISDIR(status.st_mode) ? g_strdup("folder") : structdb_path_resolve(path, NULL);
+}
+
+void structdb_manifest_add_place(structdb_manifest *manifest, const char *path) {
+  if (!g_hash_table_contains(manifest->places, path))
+    g_hash_table_insert(manifest->places, g_strdup(path), structdb_manifest_place(path));
 }
 
 void structdb_manifest_add_note(structdb_manifest *manifest, const char *message) {
@@ -53,7 +67,7 @@ void structdb_manifest_add_finding(structdb_manifest *manifest, const structdb_f
 }
 
 static void store_file(void *path, void *hash, void *files) {
-  g_variant_builder_add(files, "(^ays)", path, hash);
+  g_variant_builder_add(files, "(^ay^ay)", path, hash);
 }
 
 static GVariant *store_files(GHashTable *files) {
@@ -66,7 +80,7 @@ static void take_files(GVariant *stored, GHashTable *files) {
   g_autoptr(GVariantIter) each = g_variant_iter_new(stored);
   char *path = NULL;
   char *hash = NULL;
-  while (g_variant_iter_next(each, "(^ays)", &path, &hash))
+  while (g_variant_iter_next(each, "(^ay^ay)", &path, &hash))
     g_hash_table_insert(files, path, hash);
 }
 
@@ -88,12 +102,13 @@ static void take_findings(GVariant *stored, GPtrArray *findings) {
     g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
 }
 
-enum { CHUNKS, FILES, ABSENT, FINDINGS, NOTES, CALLS, PART_COUNT };
+enum { CHUNKS, FILES, PLACES, FINDINGS, NOTES, ERRORS, CALLS, PART_COUNT };
 
 bool structdb_manifest_write(const structdb_manifest *manifest, const char *path, GError **error) {
   GVariant *parts[PART_COUNT] = {[CHUNKS] = structdb_store_words(manifest->chunks),
                                  [FILES] = store_files(manifest->files),
-                                 [ABSENT] = structdb_store_words(manifest->absent),
+                                 [PLACES] = store_files(manifest->places),
+                                 [ERRORS] = g_variant_new_bytestring(manifest->errors),
                                  [FINDINGS] = store_findings(manifest->findings),
                                  [NOTES] = structdb_store_words(manifest->notes),
                                  [CALLS] = structdb_callgraph_store(manifest->calls)};
@@ -110,7 +125,9 @@ structdb_manifest *structdb_manifest_read(const char *path, GError **error) {
   structdb_manifest *manifest = structdb_manifest_create();
   structdb_store_take_words(parts[CHUNKS], manifest->chunks);
   take_files(parts[FILES], manifest->files);
-  structdb_store_take_words(parts[ABSENT], manifest->absent);
+  take_files(parts[PLACES], manifest->places);
+  g_free(manifest->errors);
+  manifest->errors = g_variant_dup_bytestring(parts[ERRORS], NULL);
   take_findings(parts[FINDINGS], manifest->findings);
   structdb_store_take_words(parts[NOTES], manifest->notes);
   structdb_callgraph_load(manifest->calls, parts[CALLS]);

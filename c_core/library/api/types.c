@@ -136,6 +136,10 @@ structdb_encoding structdb_use_encoding(const structdb_use *use) {
   return use->by_name ? structdb_type_encoding(use->ref) : use->encoding;
 }
 
+unsigned structdb_use_fraction_bits(const structdb_use *use) {
+  return use->fraction_bits;
+}
+
 const char *structdb_use_name(const structdb_use *use) {
   return use->written;
 }

@@ -1,5 +1,6 @@
 #include "library/decode/number.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <mpfr.h>
 #include <string.h>
@@ -64,7 +65,7 @@ static void read_exact(const structdb_value *value, mpfr_t number) {
   mpz_init(bits);
   read_wide(value, bits);
   const structdb_node *node = value->node;
-  if (value->kind == STRUCTDB_VALUE_FLOAT) {
+  if (value->node->stored_kind == STRUCTDB_VALUE_FLOAT) {
     float_format format = format_of(node);
     mpfr_init2(number, format.fraction_bits + !format.explicit_one);
     set_float(number, bits, format);
@@ -77,7 +78,7 @@ static void read_exact(const structdb_value *value, mpfr_t number) {
   mpz_clear(bits);
 }
 
-double structdb_number_double(const structdb_value *value) {
+static double stored_double(const structdb_value *value) {
   const structdb_node *node = value->node;
   if (node->encoding == STRUCTDB_ENCODING_FLOAT && node->size_bits == 32)
     return (union {
@@ -104,13 +105,10 @@ static bool name_special(bool is_nan, bool is_infinite, bool negative, char *tex
   return is_nan || is_infinite;
 }
 
-/* Half precision is shown as the float that it converts to, which is what firmware sees. */
-static bool narrow_text(const structdb_value *value, char *text) {
+static bool double_text(double number, bool single, char *text) {
   static const char *const formats[] = {"%.6g", "%.7g", "%.8g", "%.9g", "%.15g", "%.16g", "%.17g"};
-  double number = structdb_number_double(value);
   if (name_special(isnan(number), isinf(number), number < 0, text))
     return false;
-  bool single = value->node->size_bits <= 32;
   for (size_t i = single ? 0 : 4; i < G_N_ELEMENTS(formats); i++) {
     double back =
         g_ascii_strtod(g_ascii_formatd(text, STRUCTDB_NUMBER_BYTES, formats[i], number), NULL);
@@ -126,7 +124,9 @@ static bool wide_text(const structdb_value *value, char *text) {
   read_exact(value, number);
   mpfr_init2(back, mpfr_get_prec(number));
   bool finite = !name_special(mpfr_nan_p(number), mpfr_inf_p(number), mpfr_signbit(number), text);
-  int digits = value->kind == STRUCTDB_VALUE_WIDE ? 40 : (int)(mpfr_get_prec(number) * 3 / 10) - 1;
+  int digits = value->node->stored_kind == STRUCTDB_VALUE_WIDE
+                   ? 40
+                   : (int)(mpfr_get_prec(number) * 3 / 10) - 1;
   for (; finite && digits <= 40; digits++) {
     mpfr_snprintf(text, STRUCTDB_NUMBER_BYTES, "%.*Rg", digits, number);
     g_strdelimit(text, ",", '.');
@@ -139,10 +139,44 @@ static bool wide_text(const structdb_value *value, char *text) {
   return finite;
 }
 
+/* Half precision is shown as the float that it converts to, which is what firmware sees. */
+static bool stored_text(const structdb_value *value, char *text) {
+  const structdb_node *node = value->node;
+  if (node->size_bits > 64)
+    return wide_text(value, text);
+  if (node->stored_kind == STRUCTDB_VALUE_FLOAT)
+    return double_text(stored_double(value), node->size_bits <= 32, text);
+  snprintf(text, STRUCTDB_NUMBER_BYTES, node->is_signed ? "%" PRId64 : "%" PRIu64,
+           structdb_value_bits(value));
+  return true;
+}
+
+double structdb_number_double(const structdb_value *value) {
+  const structdb_scale *scale = value->node->scale;
+  if (!scale)
+    return stored_double(value);
+  char stored[STRUCTDB_NUMBER_BYTES];
+  if (stored_text(value, stored))
+    return structdb_scale_double(scale, stored);
+  return *scale->factor == '-' ? -stored_double(value) : stored_double(value);
+}
+
+/* A stored float counts as its shortest decimal, so 1.1 scaled by 0.1 is 0.11. */
+static bool scaled_text(const structdb_value *value, char *text) {
+  const structdb_node *node = value->node;
+  if (structdb_kind_is_integer(node->stored_kind) &&
+      structdb_scale_small_text(node->scale, structdb_value_bits(value), node->is_signed, text))
+    return true;
+  char stored[STRUCTDB_NUMBER_BYTES];
+  if (stored_text(value, stored) && structdb_scale_text(node->scale, stored, text))
+    return true;
+  return double_text(structdb_number_double(value), false, text);
+}
+
 bool structdb_number_text(const structdb_value *value, char text[STRUCTDB_NUMBER_BYTES]) {
-  bool finite = value->node->size_bits <= 64 ? narrow_text(value, text) : wide_text(value, text);
+  bool finite = value->node->scale ? scaled_text(value, text) : stored_text(value, text);
+  /* With a point, -0.0 keeps its sign in any JSON reader. */
   if (finite && value->kind == STRUCTDB_VALUE_FLOAT && !strpbrk(text, ".e"))
-    g_strlcat(text, ".0",
-              STRUCTDB_NUMBER_BYTES); /* so that -0.0 keeps its sign in any JSON reader */
+    g_strlcat(text, ".0", STRUCTDB_NUMBER_BYTES);
   return finite;
 }

@@ -4,10 +4,8 @@
 
 #include "library/decode/walk.h"
 
-enum { STRUCTDB_NUMBER_BYTES = 64 };
-
-/* For a FLOAT or a WIDE: the shortest text that reads back exactly. Returns false for "NaN",
- * "Infinity" and "-Infinity". */
+/* For a FLOAT or a WIDE: the shortest text that reads back exactly, or a scaled number's exact
+ * value. Returns false for "NaN", "Infinity" and "-Infinity". */
 bool structdb_number_text(const structdb_value *value, char text[STRUCTDB_NUMBER_BYTES]);
 
 double structdb_number_double(const structdb_value *value);

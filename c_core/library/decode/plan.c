@@ -236,6 +236,11 @@ static bool plan_use(planner *self, structdb_node *node, const structdb_use *use
   node->encoding = use->encoding;
   node->is_signed = structdb_encoding_is_signed(use->encoding);
   node->big_endian = at.big_endian;
+  node->stored_kind = node->kind;
+  if (use->fraction_bits) {
+    node->kind = STRUCTDB_VALUE_FLOAT;
+    node->scale = structdb_scale_create(self->arena, use->fraction_bits, NULL, NULL);
+  }
   const structdb_type *enumeration = hints->enumeration ? hints->enumeration : use->ref;
   if (enumeration && structdb_kind_is_integer(node->kind)) {
     node->kind = STRUCTDB_VALUE_ENUM;

@@ -4,13 +4,13 @@
 
 #include "library/decode/bits.h"
 #include "library/decode/kind.h"
+#include "library/decode/scale.h"
 #include "library/model/model.h"
 
 enum {
   STRUCTDB_MAX_NODES = 1 << 20, /* members, counted through every nested record */
   STRUCTDB_MAX_RECORD_BYTES = 1 << 26,
   STRUCTDB_MAX_VALUES = 1 << 27, /* in one decoded record */
-
 };
 
 typedef struct structdb_enumeration {
@@ -38,6 +38,8 @@ typedef struct structdb_node {
   uint64_t values;     /* how many there are if no array is open */
   structdb_encoding encoding;
   const structdb_enumeration *enumeration;
+  const structdb_scale *scale; /* of a FLOAT that is worked out from what is stored */
+  structdb_value_kind stored_kind;
   struct structdb_node *children; /* a record's members, or an array's one element */
   size_t child_count;
   uint64_t capacity; /* an array's declared length; 0 if it is open */

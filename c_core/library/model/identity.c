@@ -29,6 +29,8 @@ static void add_use(hashes *sum, const structdb_use *use) {
   for (uint32_t levels = 0; use; use = use->inner, levels++) {
     add_number(structure, use->kind | (unsigned)use->encoding << 8 | (unsigned)use->form << 16);
     add_number(structure, use->size_bits);
+    if (use->fraction_bits)
+      add_number(structure, use->fraction_bits);
     if (use->kind == STRUCTDB_USE_ARRAY)
       add_number(structure, use->count);
     add_text(&sum->detail, use->written);
@@ -62,7 +64,7 @@ static void add_member(hashes *sum, const structdb_member *member) {
   add_number(&sum->decoding,
              (uint64_t)member->width_bits << 8 | (unsigned)member->role << 1 | member->is_bitfield);
   add_text(&sum->detail, member->description);
-  add_number(&sum->detail, member->line);
+  add_number(&sum->detail, (uint64_t)member->renumbered << 32 | member->line);
   add_use(sum, member->use);
   add_hints(sum, member->hints);
 }

@@ -15,7 +15,8 @@
 G_BEGIN_DECLS
 
 enum {
-  STRUCTDB_FORMAT_VERSION = 1,
+  STRUCTDB_FORMAT_VERSION = 2, /* the latest */
+  STRUCTDB_MAX_FRACTION_BITS = 64,
   STRUCTDB_MAX_NESTING = 1000, /* records and arrays held by value, one inside the next */
   STRUCTDB_MAX_DERIVED = 200,  /* array and pointer levels in one declarator */
 };
@@ -54,6 +55,7 @@ struct structdb_use {
   struct structdb_use *inner; /* an array's element or a pointer's target */
   uint64_t size_bits;         /* 0 for a type held by name */
   uint64_t count;
+  uint32_t fraction_bits; /* of a fixed-point number, whose encoding is that of its integer */
   structdb_use_kind kind;
   structdb_encoding encoding;
   structdb_form form;
@@ -71,6 +73,8 @@ struct structdb_member {
   uint32_t origin;
   structdb_role role;
   bool is_bitfield;
+  bool
+      renumbered; /* its name had a number from __LINE__ or __COUNTER__, and has its rank instead */
   bool big_endian; /* of its numbers; set once sealed */
 };
 
@@ -78,6 +82,7 @@ typedef struct structdb_item {
   const char *name;
   const char *description;
   uint64_t value; /* sign-extended if the enum is signed */
+  bool renumbered;
 } structdb_item;
 
 struct structdb_type {
@@ -144,6 +149,9 @@ structdb_type *structdb_db_definitions(const structdb_db *db, structdb_kind kind
 /* Fails if a type is beyond what the reader accepts, so that no such database gets written. */
 bool structdb_db_check_limits(const structdb_db *db, GError **error);
 
+/* The lowest version of the format that can hold the database. */
+unsigned structdb_db_format_version(const structdb_db *db);
+
 /* Gives ids, binds by-name refs, sorts and fingerprints. Call it once, after the last add. */
 void structdb_db_seal(structdb_db *db);
 
@@ -196,7 +204,7 @@ static inline bool structdb_encoding_is_integer(structdb_encoding encoding) {
 
 /* An integer that a uint64_t can hold. */
 static inline bool structdb_use_is_integer(const structdb_use *use) {
-  return structdb_encoding_is_integer(use->encoding) && use->size_bits <= 64;
+  return structdb_encoding_is_integer(use->encoding) && use->size_bits <= 64 && !use->fraction_bits;
 }
 
 /* The use itself, or for an array of any rank its element. */

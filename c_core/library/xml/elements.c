@@ -109,6 +109,7 @@ static structdb_use *read_use(structdb_builder *self, const char *size_name) {
   uint64_t base_type = number(self, "baseType", STRUCTDB_USE_ENUM);
   use->kind = (structdb_use_kind)base_type;
   use->encoding = choice(self, "encoding", structdb_encoding_names, STRUCTDB_ENCODING_COUNT);
+  use->fraction_bits = (uint32_t)optional_number(self, "fractionBits", STRUCTDB_MAX_FRACTION_BITS);
   use->size_bits = optional_number(self, size_name, STRUCTDB_MAX_BITS);
   if (base_type == STRUCTDB_BASE_TYPE_BITFIELD) {
     self->wants_width = true;
@@ -218,6 +219,7 @@ static void close_type(structdb_builder *self) {
 static void open_member(structdb_builder *self, structdb_role role) {
   structdb_member member = {.role = role, .origin = self->element->line};
   member.name = text(self, "name");
+  member.renumbered = flag(self, "renumbered");
   member.description = text(self, "description");
   member.use = read_use(self, "size");
   member.hints = read_hints(self);
@@ -234,6 +236,7 @@ static void open_member(structdb_builder *self, structdb_role role) {
 
 static void open_item(structdb_builder *self) {
   structdb_item item = {.name = needed_text(self, "name")};
+  item.renumbered = flag(self, "renumbered");
   item.description = text(self, "description");
   const char *value = need(self, "value");
   if (!structdb_text_number(value, &item.value))
@@ -289,10 +292,10 @@ static void open_root(structdb_builder *self) {
     return;
   }
   uint64_t version = number(self, "version", UINT32_MAX);
-  if (version != STRUCTDB_FORMAT_VERSION)
+  if (!version || version > STRUCTDB_FORMAT_VERSION)
     structdb_error_set_as(&self->error, STRUCTDB_ERROR_UNSUPPORTED,
                           "the database has format version %" PRIu64
-                          ", and this StructDB reads version %d; install a newer StructDB",
+                          ", and this StructDB reads versions 1 to %d; install a newer StructDB",
                           version, STRUCTDB_FORMAT_VERSION);
 }
 

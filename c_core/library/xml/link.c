@@ -56,6 +56,8 @@ static bool size_fits_encoding(const structdb_use *use) {
   uint64_t bits = use->size_bits;
   if (use->kind == STRUCTDB_USE_POINTER)
     return bits >= 8 && bits <= 64;
+  if (use->fraction_bits)
+    return structdb_encoding_is_integer(use->encoding) && bits <= 64 && use->fraction_bits <= bits;
   switch (use->encoding) {
   case STRUCTDB_ENCODING_NONE: return false;
   case STRUCTDB_ENCODING_OPAQUE: return use->kind == STRUCTDB_USE_BUILTIN;

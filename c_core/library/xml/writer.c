@@ -29,6 +29,8 @@ static void use_attributes(xmlTextWriter *out, const structdb_use *use, unsigned
   number(out, "baseType", base_type);
   text(out, "ref", use->ref ? use->ref->id : NULL);
   text(out, "encoding", structdb_encoding_names[use->encoding]);
+  if (use->fraction_bits)
+    number(out, "fractionBits", use->fraction_bits);
   text(out, "qualifiers", use->qualifiers);
 }
 
@@ -59,6 +61,7 @@ static void hint_attributes(xmlTextWriter *out, const structdb_hints *hints) {
 static void write_member(xmlTextWriter *out, const structdb_member *member) {
   start(out, structdb_role_names[member->role]);
   text(out, "name", member->name);
+  flag(out, "renumbered", member->renumbered);
   use_attributes(out, member->use,
                  member->is_bitfield ? STRUCTDB_BASE_TYPE_BITFIELD : (unsigned)member->use->kind);
   number(out, "offset", member->offset_bits);
@@ -108,6 +111,7 @@ static void write_item(xmlTextWriter *out, const structdb_type *type, const stru
   g_autofree char *value = structdb_item_value_text(type, item);
   start(out, "item");
   text(out, "name", item->name);
+  flag(out, "renumbered", item->renumbered);
   text(out, "value", value);
   text(out, "description", item->description);
   xmlTextWriterEndElement(out);
@@ -167,7 +171,7 @@ void structdb_xml_write(const structdb_db *db, FILE *stream) {
   xmlTextWriterSetIndentString(out, BAD_CAST "  ");
   xmlTextWriterStartDocument(out, NULL, "UTF-8", NULL);
   start(out, "structdb");
-  number(out, "version", STRUCTDB_FORMAT_VERSION);
+  number(out, "version", structdb_db_format_version(db));
   text(out, "fingerprint", db->fingerprint);
   flag(out, "partial", db->missing->len);
   start(out, "target");

@@ -34,6 +34,10 @@ structdb_difference structdb_diff_uses(structdb_differ *differ, const structdb_u
     return (structdb_difference){.text = g_strdup_printf("changed from %s (%s) to %s (%s)",
                                                          reading(before), old_name, reading(after),
                                                          new_name)};
+  if (before->fraction_bits != after->fraction_bits)
+    return (structdb_difference){
+        .text = g_strdup_printf("changed from %u fraction bits (%s) to %u (%s)",
+                                before->fraction_bits, old_name, after->fraction_bits, new_name)};
   if (before->ref && !before->by_name && !after->by_name) {
     differ->compare_held(differ, before->ref, after->ref);
     /* Only _Atomic padding can change a size that the held type does not explain. */

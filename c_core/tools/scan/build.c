@@ -6,6 +6,7 @@
 #include "host/process.h"
 #include "host/source_names.h"
 #include "tools/scan/commands_file.h"
+#include "tools/scan/skips.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,13 +19,6 @@ typedef struct ledger {
 
 static bool exists(const char *path) {
   return path && g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-static bool is_configure_test(const char *path) {
-  return g_regex_match_simple("/CMakeFiles/(CMakeTmp|CMakeScratch|Check\\w+|[\\d.]+[^/]*/"
-                              "CompilerId\\w+)/|/Modules/CMake\\w+\\.c|"
-                              "/conftest[^/]*$|/meson-private/|/\\.sconf_temp/|^/dev/|/-$",
-                              path, G_REGEX_RAW, 0);
 }
 
 /* The command for a source and its output, with no arguments. A later one replaces an earlier. */
@@ -55,7 +49,7 @@ static bool add_source(ledger *self, const structdb_invocation *run, char **word
   g_autofree char *output = output_of(run, source);
   /* A trial compile leaves neither its source nor its result behind. */
   bool left_nothing = !exists(source) && !exists(output);
-  if (left_nothing || is_configure_test(source) || is_configure_test(output))
+  if (left_nothing || structdb_path_is_trial(source) || structdb_path_is_trial(output))
     return true;
   bool encodable = g_utf8_validate(run->folder, -1, NULL) && g_utf8_validate(output, -1, NULL) &&
                    g_utf8_validate(input, -1, NULL);
@@ -81,7 +75,8 @@ static bool add_run(ledger *self, const char *folder, char **words, GError **err
            structdb_fail(error, "a compile in %s was not analysed: %s", folder, failure->message);
   for (size_t i = 0; run->compiles && i < run->inputs->len; i++) {
     const char *input = run->inputs->pdata[i];
-    bool is_compiled = structdb_invocation_language(run, input) || run->language ||
+    bool is_compiled = structdb_invocation_language(run, input) ||
+                       structdb_invocation_stated_language(run, input) ||
                        structdb_file_is_assembly(input);
     if (g_str_has_suffix(input, ".o") || g_str_has_suffix(input, ".obj"))
       g_ptr_array_add(self->linked, structdb_path_resolve(input, folder));
@@ -140,7 +135,7 @@ bool structdb_build_update(const char *log, const char *path, GPtrArray *unseen,
     g_hash_table_add(made, ((structdb_compile_command *)commands->pdata[i])->output);
   for (size_t i = 0; i < linked->len; i++) {
     const char *object = linked->pdata[i];
-    if (exists(object) && !is_configure_test(object) && g_hash_table_add(made, (char *)object))
+    if (exists(object) && !structdb_path_is_trial(object) && g_hash_table_add(made, (char *)object))
       structdb_words_add(unseen, object, NULL);
   }
   if (!commands->len)

@@ -1,6 +1,7 @@
 #include "tools/scan/cache.h"
 
 #include "host/files.h"
+#include "host/process.h"
 #include "library/base/hash.h"
 
 #include <errno.h>
@@ -12,19 +13,24 @@
 
 enum { DAY_SECONDS = 24 * 60 * 60, KEEP_SECONDS = 30 * DAY_SECONDS };
 
-static const char *hash_of(structdb_cache *cache, const char *name, const char *folder) {
-  char *path = g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
-  char *hash = g_hash_table_lookup(cache->hashes, path);
-  if (hash) {
-    g_free(path);
-    return hash;
-  }
+static char *hash_contents(const char *path) {
   g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-  hash =
-      file ? structdb_content_hash(g_mapped_file_get_contents(file), g_mapped_file_get_length(file))
-           : g_strdup(g_file_test(path, G_FILE_TEST_EXISTS) ? "unreadable" : "");
-  g_hash_table_insert(cache->hashes, path, hash);
-  return hash;
+  if (!file)
+    return g_strdup("");
+  return structdb_content_hash(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+}
+
+/* Each path is looked at once in a scan. */
+static const char *look(GHashTable *seen, char *(*describe)(const char *), const char *name,
+                        const char *folder) {
+  g_autofree char *path =
+      g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
+  char *description = g_hash_table_lookup(seen, path);
+  if (!description) {
+    description = describe(path);
+    g_hash_table_insert(seen, g_steal_pointer(&path), description);
+  }
+  return description;
 }
 
 /* Once a day, removes what no scan has used for a month, from every plugin's folder. */
@@ -45,8 +51,10 @@ static void prune(const char *top) {
 
 bool structdb_cache_open(structdb_cache *cache, const char *folder, const char *clang,
                          const char *plugin, GError **error) {
-  if (!cache->hashes)
+  if (!cache->hashes) {
     cache->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    cache->places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  }
   if (!folder) {
     cache->folder = g_dir_make_tmp("structdb-XXXXXX", error);
     cache->temporary = true;
@@ -55,13 +63,17 @@ bool structdb_cache_open(structdb_cache *cache, const char *folder, const char *
   GStatBuf status = {0};
   g_stat(clang, &status);
   g_autofree char *top = g_canonicalize_filename(folder, NULL);
-  g_autofree char *tools = g_strdup_printf("%s %lld %lld", hash_of(cache, plugin, "."),
-                                           (long long)status.st_size, (long long)status.st_ctime);
+  g_autofree char *tools =
+      g_strdup_printf("%s %lld %lld", look(cache->hashes, hash_contents, plugin, "."),
+                      (long long)status.st_size, (long long)status.st_ctime);
   g_autofree char *hash = structdb_content_hash(tools, strlen(tools));
   g_autofree char *inner = g_strdup_printf("%s/structdb-units-%s", top, hash);
   prune(top);
-  if (g_mkdir_with_parents(inner, 0777) != 0 || access(inner, W_OK) != 0)
-    return structdb_fail(error, "cannot use the cache folder %s: %s", top, g_strerror(errno));
+  if (g_mkdir_with_parents(inner, 0777) != 0 || access(inner, W_OK) != 0) {
+    bool is_full = errno == ENOSPC || errno == EDQUOT;
+    return structdb_fail_as(error, is_full ? STRUCTDB_ERROR_LIMIT : STRUCTDB_ERROR_IO,
+                            "cannot use the cache folder %s: %s", top, g_strerror(errno));
+  }
   cache->folder = g_steal_pointer(&inner);
   return true;
 }
@@ -71,10 +83,11 @@ void structdb_cache_close(structdb_cache *cache) {
     structdb_folder_prune(cache->folder, 0);
   g_clear_pointer(&cache->folder, g_free);
   g_clear_pointer(&cache->hashes, g_hash_table_unref);
+  g_clear_pointer(&cache->places, g_hash_table_unref);
 }
 
-char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command,
-                          const char *folder) {
+char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command, const char *folder,
+                          const GPtrArray *environment) {
   static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
                                           "OBJC_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"};
   g_autoptr(GString) key = g_string_new(folder);
@@ -83,21 +96,19 @@ char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command,
   for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
     g_string_append(g_string_append_c(key, '\0'),
                     g_getenv(variables[i]) ? g_getenv(variables[i]) : "");
+  structdb_words_append_to(key, environment);
   g_autofree char *hash = structdb_content_hash(key->str, key->len);
   return g_strdup_printf("%s/%s.unit", cache->folder, hash);
 }
 
-static bool still_holds(structdb_cache *cache, const structdb_manifest *manifest,
+static bool still_holds(GHashTable *stated, GHashTable *seen, char *(*describe)(const char *),
                         const char *folder) {
-  GHashTableIter files;
+  GHashTableIter each;
   void *name = NULL;
-  void *hash = NULL;
-  g_hash_table_iter_init(&files, manifest->files);
-  while (g_hash_table_iter_next(&files, &name, &hash))
-    if (strcmp(hash_of(cache, name, folder), hash) != 0)
-      return false;
-  for (size_t i = 0; i < manifest->absent->len; i++)
-    if (*hash_of(cache, manifest->absent->pdata[i], folder))
+  void *description = NULL;
+  g_hash_table_iter_init(&each, stated);
+  while (g_hash_table_iter_next(&each, &name, &description))
+    if (strcmp(look(seen, describe, name, folder), description) != 0)
       return false;
   return true;
 }
@@ -105,7 +116,8 @@ static bool still_holds(structdb_cache *cache, const structdb_manifest *manifest
 structdb_manifest *structdb_cache_load(structdb_cache *cache, const char *path,
                                        const char *folder) {
   g_autoptr(structdb_manifest) manifest = structdb_manifest_read(path, NULL);
-  if (!manifest || !still_holds(cache, manifest, folder))
+  if (!manifest || !still_holds(manifest->places, cache->places, structdb_manifest_place, folder) ||
+      !still_holds(manifest->files, cache->hashes, hash_contents, folder))
     return NULL;
   utime(path, NULL);
   return g_steal_pointer(&manifest);

@@ -30,12 +30,12 @@ struct structdb_pool {
   int signal;
 };
 
-structdb_pool *structdb_pool_create(unsigned width, double limit_seconds, structdb_pool_done *done,
+structdb_pool *structdb_pool_create(structdb_pool_limits limits, structdb_pool_done *done,
                                     void *context) {
   structdb_pool *pool = g_new0(structdb_pool, 1);
   *pool = (structdb_pool){.workers = g_array_new(FALSE, FALSE, sizeof(worker)),
-                          .width = width,
-                          .limit_seconds = limit_seconds,
+                          .width = limits.width,
+                          .limit_seconds = limits.seconds,
                           .done = done,
                           .context = context};
   static const int signals[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
@@ -93,7 +93,8 @@ static void step(structdb_pool *pool) {
 }
 
 /* A group of its own lets one kill reach whatever the program has started. */
-static int spawn(const structdb_pool *pool, char **vector, const char *folder, worker *started) {
+static int spawn(const structdb_pool *pool, char **vector, const char *folder, char **environment,
+                 worker *started) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, folder);
@@ -104,14 +105,14 @@ static int spawn(const structdb_pool *pool, char **vector, const char *folder, w
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &pool->old_mask);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-  int cause = posix_spawn(&started->pid, vector[0], &actions, &attributes, vector, environ);
+  int cause = posix_spawn(&started->pid, vector[0], &actions, &attributes, vector, environment);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return cause;
 }
 
 bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const char *folder,
-                         void *job) {
+                         const GPtrArray *environment, void *job) {
   while (pool->workers->len >= pool->width && !pool->signal)
     step(pool);
   if (pool->signal)
@@ -119,7 +120,8 @@ bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const ch
   worker started = {.output = memfd_create("structdb", MFD_CLOEXEC), .job = job};
   started.deadline_us = g_get_monotonic_time() + (int64_t)(pool->limit_seconds * G_USEC_PER_SEC);
   g_autofree char **vector = structdb_words_vector(command);
-  int cause = started.output < 0 ? errno : spawn(pool, vector, folder, &started);
+  g_auto(GStrv) variables = structdb_environment(environment);
+  int cause = started.output < 0 ? errno : spawn(pool, vector, folder, variables, &started);
   if (!cause) {
     g_array_append_val(pool->workers, started);
     return true;

@@ -5,6 +5,8 @@
 #include "library/base/text.h"
 #include "library/model/merge.h"
 #include "library/xml/xml.h"
+#include "tools/scan/command.h"
+#include "tools/scan/confirm.h"
 #include "tools/scan/pool.h"
 #include "tools/scan/toolchain.h"
 
@@ -16,7 +18,10 @@ enum { MAX_ERROR_LINES = 24, DEFAULT_LIMIT_SECONDS = 300 };
 
 typedef struct job {
   const structdb_unit *unit;
-  char *manifest;
+  const structdb_setup *setup;
+  char *manifest_path;
+  structdb_manifest *manifest; /* only while it is unproven */
+  bool is_cached;
 } job;
 
 static void advance(structdb_scan *scan) {
@@ -24,23 +29,23 @@ static void advance(structdb_scan *scan) {
     scan->options->progress(scan->analysed + scan->failures->len, scan->total);
 }
 
+static bool is_full_cache(const structdb_scan *scan, const char *message) {
+  g_autofree char *folder = structdb_path_resolve(scan->cache.folder, NULL);
+  g_autofree char *as_named = g_strconcat("cannot write ", scan->cache.folder, NULL);
+  g_autofree char *as_resolved = g_strconcat("cannot write ", folder, NULL);
+  return !scan->cache.temporary && (strstr(message, as_named) || strstr(message, as_resolved));
+}
+
 static void fail_unit(structdb_scan *scan, const structdb_unit *unit, const char *cause,
                       const char *output) {
-  const char *triple = strstr(output, "unknown target triple");
   g_autofree char *shown = structdb_path_shown(unit->path, NULL);
   GString *message = g_string_new(NULL);
-  if (triple)
-    g_string_printf(
-        message,
-        "%s was not analysed: this Clang lacks the unit's target (%.*s); build StructDB "
-        "with a Clang that has it. The host's layout is never used in its place",
-        shown, (int)strcspn(triple, ",\n"), triple);
-  else
-    g_string_printf(message, "%s was not analysed: %s", shown, cause);
-  g_auto(GStrv) lines = g_strsplit(triple ? "" : output, "\n", -1);
+  g_string_printf(message, "%s was not analysed: %s", shown, cause);
+  g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
   for (size_t i = 0; i < MAX_ERROR_LINES && lines[i]; i++)
     if (*lines[i])
       g_string_append_printf(message, "\n%s", lines[i]);
+  scan->cache_is_full |= is_full_cache(scan, cause) || is_full_cache(scan, output);
   g_ptr_array_add(scan->failures, g_string_free(message, FALSE));
   g_autofree char *stored = structdb_path_stored(unit->path, scan->root);
   structdb_merge_missing(scan->db, stored);
@@ -73,8 +78,9 @@ static void list_files(structdb_scan *scan, const structdb_unit *unit, GHashTabl
 }
 
 /* Empties the manifest's findings into the scan's. */
-static bool take(structdb_scan *scan, const structdb_unit *unit, structdb_manifest *manifest,
+static bool take(structdb_scan *scan, const job *done, structdb_manifest *manifest,
                  GError **error) {
+  const structdb_unit *unit = done->unit;
   bool whole = true;
   for (size_t i = 0; i < manifest->chunks->len; i++)
     whole &= merge_chunk(scan, unit, manifest->chunks->pdata[i], error);
@@ -94,46 +100,100 @@ static bool take(structdb_scan *scan, const structdb_unit *unit, structdb_manife
   structdb_callgraph_join(scan->graph, manifest->calls);
   if (scan->files_read)
     list_files(scan, unit, manifest->files);
+  if (scan->options->confirm)
+    structdb_confirmer_add(scan->confirmer, unit, done->setup, manifest->chunks);
   scan->analysed++;
+  scan->cached += done->is_cached;
   advance(scan);
+  return true;
+}
+
+/* Takes the manifest, now or once the real compiler has checked the unit's types. */
+static bool accept(structdb_scan *scan, job *done, structdb_manifest **manifest, GError **error) {
+  if (!*(*manifest)->errors)
+    return take(scan, done, *manifest, error);
+  if (!structdb_confirmer_add_unproven(scan->confirmer, done->unit, done->setup,
+                                       (*manifest)->chunks, error))
+    return false;
+  done->manifest = g_steal_pointer(manifest);
+  g_ptr_array_add(scan->unproven, done);
   return true;
 }
 
 static void on_done(void *context, void *pointer, const char *failure, const char *output) {
   structdb_scan *scan = context;
-  const job *done = pointer;
+  job *done = pointer;
   if (failure) {
     fail_unit(scan, done->unit, failure, output);
     return;
   }
   g_autoptr(GError) error = NULL;
-  g_autoptr(structdb_manifest) manifest = structdb_manifest_read(done->manifest, &error);
-  if (!manifest || !take(scan, done->unit, manifest, &error))
+  g_autoptr(structdb_manifest) manifest = structdb_manifest_read(done->manifest_path, &error);
+  if (!manifest || !accept(scan, done, &manifest, &error))
     fail_unit(scan, done->unit, error->message, output);
 }
 
 static bool start(structdb_scan *scan, structdb_pool *pool, job *next) {
   const structdb_unit *unit = next->unit;
-  g_autoptr(GError) error = NULL;
-  g_autoptr(GPtrArray) command = structdb_scan_clang_command(scan, unit, &error);
-  if (!command) {
-    fail_unit(scan, unit, error->message, "");
+  if (unit->failure || !g_file_test(unit->path, G_FILE_TEST_EXISTS)) {
+    fail_unit(scan, unit, unit->failure ? unit->failure : "the file does not exist", "");
     return true;
   }
+  const structdb_setup *setup = next->setup = structdb_setups_find(scan->setups, unit);
+  if (setup->error) {
+    fail_unit(scan, unit, setup->error->message, "");
+    return true;
+  }
+  const structdb_scan_options *options = scan->options;
+  structdb_checker_run run = {.clang = scan->clang,
+                              .plugin = scan->plugin,
+                              .root = scan->root,
+                              .chunk_folder = scan->cache.folder,
+                              .html = options->html,
+                              .disabled = options->disabled,
+                              .calls = options->calls,
+                              .pedantic = options->pedantic};
+  g_autoptr(GPtrArray) command = structdb_scan_clang_command(&run, unit, setup);
   const char *folder = unit->invocation->folder;
-  next->manifest = structdb_cache_path(&scan->cache, command, folder);
+  next->manifest_path = structdb_cache_path(&scan->cache, command, folder, setup->environment);
   g_autoptr(structdb_manifest) manifest =
-      scan->cache.temporary ? NULL : structdb_cache_load(&scan->cache, next->manifest, folder);
-  if (manifest && take(scan, unit, manifest, NULL)) {
-    scan->cached++;
+      scan->cache.temporary ? NULL : structdb_cache_load(&scan->cache, next->manifest_path, folder);
+  next->is_cached = true;
+  if (manifest && accept(scan, next, &manifest, NULL))
     return true;
+  next->is_cached = false;
+  structdb_scan_pass(command, "manifest", next->manifest_path);
+  return structdb_pool_start(pool, command, folder, setup->environment, next);
+}
+
+static structdb_pool_limits limits_of(const structdb_scan_options *options) {
+  return (structdb_pool_limits){
+      options->jobs > 0 ? (unsigned)options->jobs : g_get_num_processors(),
+      options->limit_seconds > 0 ? MIN(options->limit_seconds, 1e9) : DEFAULT_LIMIT_SECONDS};
+}
+
+static void settle_unproven(structdb_scan *scan) {
+  if (scan->unproven->len && !scan->signal)
+    scan->signal = structdb_confirmer_run(scan->confirmer, true);
+  for (size_t i = 0; i < scan->unproven->len; i++) {
+    job *done = scan->unproven->pdata[i];
+    g_autoptr(structdb_manifest) manifest = done->manifest;
+    const char *objection = structdb_confirmer_objection(scan->confirmer, done->unit);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *output = g_strjoin("\n", objection ? objection : "", manifest->errors, NULL);
+    if (objection)
+      fail_unit(scan, done->unit, "it did not parse", output);
+    else if (!take(scan, done, manifest, &error))
+      fail_unit(scan, done->unit, error->message, "");
   }
-  structdb_scan_pass(command, "manifest", next->manifest);
-  return structdb_pool_start(pool, command, folder, next);
+  g_ptr_array_set_size(scan->unproven, 0);
+}
+
+static bool should_stop(const structdb_scan *scan) {
+  return scan->signal || scan->fatal || scan->cache_is_full;
 }
 
 static void run_units(structdb_scan *scan, bool spares) {
-  const structdb_scan_options *options = scan->options;
   g_autofree job *jobs = g_new0(job, scan->units->len);
   unsigned count = 0;
   for (size_t i = 0; i < scan->units->len; i++) {
@@ -143,64 +203,90 @@ static void run_units(structdb_scan *scan, bool spares) {
       jobs[count++].unit = unit;
   }
   scan->total += count;
-  structdb_pool *pool = structdb_pool_create(
-      options->jobs > 0 ? (unsigned)options->jobs : g_get_num_processors(),
-      options->limit_seconds > 0 ? MIN(options->limit_seconds, 1e9) : DEFAULT_LIMIT_SECONDS,
-      on_done, scan);
-  for (unsigned i = 0; i < count && !scan->fatal && start(scan, pool, &jobs[i]);)
+  structdb_pool *pool = structdb_pool_create(limits_of(scan->options), on_done, scan);
+  for (unsigned i = 0; i < count && !should_stop(scan) && start(scan, pool, &jobs[i]);)
     i++;
   scan->signal = structdb_pool_finish(pool);
+  settle_unproven(scan);
   for (unsigned i = 0; i < count; i++)
-    g_free(jobs[i].manifest);
+    g_free(jobs[i].manifest_path);
 }
 
-static bool open_cache(structdb_scan *scan, GError **error) {
-  const structdb_scan_options *options = scan->options;
-  if (options->no_cache || options->cache_folder)
-    return structdb_cache_open(&scan->cache, options->no_cache ? NULL : options->cache_folder,
-                               scan->clang, scan->plugin, error);
+static bool open_cache(structdb_scan *scan, bool is_wanted, GError **error) {
+  const char *chosen = scan->options->cache_folder;
   g_autofree char *usual = g_build_filename(g_get_user_cache_dir(), "structdb", NULL);
   g_autoptr(GError) unusable = NULL;
-  if (structdb_cache_open(&scan->cache, usual, scan->clang, scan->plugin, &unusable))
+  if (is_wanted && structdb_cache_open(&scan->cache, chosen ? chosen : usual, scan->clang,
+                                       scan->plugin, &unusable))
     return true;
-  g_ptr_array_add(scan->notes,
-                  g_strdup_printf("structdb: note: %s; going on without it", unusable->message));
+  if (unusable && chosen && unusable->code != STRUCTDB_ERROR_LIMIT)
+    return structdb_fail(error, "%s", unusable->message);
+  if (unusable)
+    g_ptr_array_add(scan->notes,
+                    g_strdup_printf("structdb: note: %s; going on without it", unusable->message));
   return structdb_cache_open(&scan->cache, NULL, scan->clang, scan->plugin, error);
 }
 
-static bool prepare(structdb_scan *scan, GError **error) {
+static bool prepare(structdb_scan *scan, bool uses_cache, GError **error) {
+  const structdb_scan_options *options = scan->options;
   if (!(scan->plugin = structdb_private_file("StructDB.so", error)) ||
       !(scan->clang = structdb_find_clang(error)) ||
-      !(scan->units = structdb_units_find(&scan->options->inputs, scan->clang, &scan->root, error)))
+      !(scan->units =
+            structdb_units_find(&options->inputs, scan->clang, &scan->root, scan->notes, error)))
     return false;
   bool list = false;
   for (size_t i = 0; i < scan->units->len; i++)
     list |= ((structdb_unit *)scan->units->pdata[i])->is_spare;
   if (list)
     scan->files_read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  return open_cache(scan, error);
+  if (!open_cache(scan, uses_cache, error))
+    return false;
+  scan->setups = structdb_setups_create(scan->clang, scan->cache.folder, options->dialect);
+  scan->confirmer = structdb_confirmer_create(scan->cache.folder, limits_of(options));
+  return true;
 }
 
-bool structdb_scan_run(structdb_scan *scan, const structdb_scan_options *options, GError **error) {
+static bool read_all(structdb_scan *scan, const structdb_scan_options *options, bool uses_cache,
+                     GError **error) {
   *scan = (structdb_scan){.options = options,
-                          .profiles = structdb_profiles_new(),
+                          .unproven = g_ptr_array_new(),
                           .chunks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                           .db = structdb_db_create(),
                           .graph = structdb_callgraph_create(),
                           .findings = structdb_findings_new(),
                           .failures = structdb_words_new(),
                           .notes = structdb_words_new()};
-  if (!prepare(scan, error))
+  if (!prepare(scan, uses_cache, error))
     return false;
   run_units(scan, false);
-  if (!scan->signal)
+  if (!should_stop(scan))
     run_units(scan, true);
+  return true;
+}
+
+bool structdb_scan_run(structdb_scan *scan, const structdb_scan_options *options, GError **error) {
+  if (!read_all(scan, options, !options->no_cache, error))
+    return false;
+  if (scan->cache_is_full && !scan->signal) {
+    g_autofree char *note = g_strdup_printf(
+        "structdb: note: cannot write to the cache in %s; going on without it", scan->cache.folder);
+    structdb_scan_deinit(scan);
+    if (!read_all(scan, options, false, error))
+      return false;
+    g_ptr_array_add(scan->notes, g_steal_pointer(&note));
+  }
+  if (options->confirm && !should_stop(scan))
+    scan->signal = structdb_confirmer_run(scan->confirmer, false);
   structdb_cache_close(&scan->cache);
   if (scan->signal)
     return structdb_fail(error, "interrupted; nothing was written");
   if (scan->fatal)
     return structdb_fail(error, "%s", scan->fatal->message);
   structdb_db_seal(scan->db);
+  structdb_confirmer_mark_unproven(scan->confirmer, scan->db, scan->findings);
+  if (options->confirm &&
+      !structdb_confirmer_conclude(scan->confirmer, scan->db, scan->findings, scan->notes, error))
+    return false;
   structdb_check_conflicts(scan->findings, scan->db);
   g_ptr_array_sort(scan->failures, structdb_text_compare);
   g_ptr_array_sort(scan->notes, structdb_text_compare);
@@ -216,7 +302,9 @@ void structdb_scan_deinit(structdb_scan *scan) {
   g_free(scan->root);
   g_clear_pointer(&scan->units, g_ptr_array_unref);
   g_clear_pointer(&scan->files_read, g_hash_table_unref);
-  g_hash_table_unref(scan->profiles);
+  g_clear_pointer(&scan->confirmer, structdb_confirmer_free);
+  g_clear_pointer(&scan->setups, structdb_setups_free);
+  g_ptr_array_unref(scan->unproven);
   g_hash_table_unref(scan->chunks);
   g_clear_error(&scan->fatal);
   structdb_db_close(scan->db);

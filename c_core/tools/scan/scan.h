@@ -4,6 +4,7 @@
 
 #include "frontend/calls/callgraph.h"
 #include "frontend/rules/finding.h"
+#include "frontend/toolchain/profile.h"
 #include "tools/scan/cache.h"
 #include "tools/scan/units.h"
 
@@ -14,6 +15,8 @@ typedef struct structdb_scan_options {
   char *cache_folder;
   gboolean no_cache;
   gboolean pedantic;
+  gboolean confirm;
+  structdb_dialect dialect;
   bool calls;           /* also run embedded.CallGraph */
   const char *html;     /* a folder for the analyzer's HTML reports, or NULL */
   const char *disabled; /* rules that those reports leave out */
@@ -25,8 +28,11 @@ typedef struct structdb_scan {
   char *clang, *plugin, *root;
   GPtrArray *units;
   structdb_cache cache;
-  GHashTable *profiles; /* a compiler and its flags to what asking it gave */
-  GHashTable *chunks;   /* those already merged */
+  struct structdb_setups *setups;
+  struct structdb_confirmer *confirmer;
+  GPtrArray *unproven; /* jobs whose errors only the real compiler can excuse */
+  bool cache_is_full;
+  GHashTable *chunks; /* those already merged */
   unsigned settled_findings;
   GError *fatal;
 
@@ -45,11 +51,5 @@ typedef struct structdb_scan {
 bool structdb_scan_run(structdb_scan *scan, const structdb_scan_options *options, GError **error);
 void structdb_scan_deinit(structdb_scan *scan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(structdb_scan, structdb_scan_deinit)
-
-/* The Clang command for a unit, less its manifest. Asks the unit's compiler if no unit has yet. */
-GPtrArray *structdb_scan_clang_command(structdb_scan *scan, const structdb_unit *unit,
-                                       GError **error);
-void structdb_scan_pass(GPtrArray *command, const char *name, const char *value);
-GHashTable *structdb_profiles_new(void);
 
 #endif

@@ -1,10 +1,12 @@
 #include "tools/scan/units.h"
 
+#include "frontend/toolchain/launcher.h"
 #include "host/files.h"
 #include "host/path.h"
 #include "host/process.h"
 #include "host/source_names.h"
 #include "tools/scan/commands_file.h"
+#include "tools/scan/skips.h"
 
 #include <string.h>
 
@@ -12,6 +14,7 @@ static void free_unit(void *pointer) {
   structdb_unit *unit = pointer;
   g_free(unit->path);
   g_free(unit->written);
+  g_free(unit->object);
   g_free(unit->failure);
   structdb_invocation_free(unit->invocation);
   g_free(unit);
@@ -30,47 +33,67 @@ static bool add_compiler(GPtrArray *words, const char *compiler, GError **error)
   return true;
 }
 
-/* Returns NULL, and adds nothing, for assembly and other files that hold no types. */
 static structdb_unit *add_unit(GPtrArray *units, const GPtrArray *words, const char *folder,
                                const char *file) {
   g_autoptr(GError) failure = NULL;
   g_autofree char **vector = structdb_words_vector(words);
   structdb_unit *unit = g_new0(structdb_unit, 1);
-  unit->path = structdb_path_resolve(file, folder);
+  g_ptr_array_add(units, unit);
   unit->written = g_strdup(file);
   unit->invocation = structdb_invocation_parse(vector, folder, &failure);
-  unit->failure = failure ? g_strdup(failure->message) : NULL;
-  if (unit->invocation)
-    unit->language = structdb_invocation_language(unit->invocation, file);
-  if (unit->invocation && !unit->language) {
-    if (!unit->invocation->language || g_str_has_prefix(unit->invocation->language, "assembler")) {
-      free_unit(unit);
-      return NULL;
-    }
-    unit->failure =
-        g_strdup_printf("StructDB cannot read the language '%s'", unit->invocation->language);
+  const structdb_invocation *invocation = unit->invocation;
+  unit->path = structdb_path_resolve(file, invocation ? invocation->folder : folder);
+  if (!invocation) {
+    unit->failure = g_strdup(failure->message);
+    return unit;
   }
-  g_ptr_array_add(units, unit);
+  unit->language = structdb_invocation_language(invocation, file);
+  unit->object =
+      invocation->output ? structdb_path_resolve(invocation->output, invocation->folder) : NULL;
+  const char *stated = structdb_invocation_stated_language(invocation, file);
+  if (!unit->language && stated && !g_str_has_prefix(stated, "assembler"))
+    unit->failure = g_strdup_printf("StructDB cannot read the language '%s'", stated);
+  else if (!unit->language)
+    unit->skip =
+        stated || structdb_file_is_assembly(file) ? STRUCTDB_SKIP_ASSEMBLY : STRUCTDB_SKIP_LANGUAGE;
   return unit;
 }
 
-static bool add_entry(GPtrArray *units, const structdb_inputs *inputs,
-                      structdb_compile_command *command, const char *base, GError **error) {
-  GPtrArray *recorded = command->arguments;
-  g_autoptr(GPtrArray) words = structdb_words_new();
-  if (inputs->compiler && !add_compiler(words, inputs->compiler, error))
+/* --cc replaces the compiler and its launchers, but not what the command does to the environment.
+ */
+static bool replace_compiler(GPtrArray *words, const GPtrArray *recorded, const char *compiler,
+                             GError **error) {
+  g_autofree char **vector = structdb_words_vector(recorded);
+  g_autoptr(GPtrArray) changes = structdb_words_new();
+  g_autofree char *folder = g_strdup(".");
+  char *const *own = structdb_launchers_skip(vector, changes, &folder);
+  for (char *const *word = vector; word < own; word++)
+    structdb_words_add(words, *word, NULL);
+  if (!add_compiler(words, compiler, error))
     return false;
+  structdb_words_add_vector(words, *own ? own + 1 : own);
+  return true;
+}
+
+static bool add_entry(GPtrArray *units, const structdb_inputs *inputs,
+                      const structdb_compile_command *command, const char *base, GError **error) {
+  const GPtrArray *recorded = command->arguments;
   /* Clang's driver starts itself again, and some recorders list both. */
   if (recorded->len > 1 && !strcmp(recorded->pdata[1], "-cc1"))
     return true;
-  while (inputs->compiler && recorded->len && structdb_is_launcher(recorded->pdata[0]))
-    g_ptr_array_remove_index(recorded, 0);
-  if (inputs->compiler && recorded->len)
-    g_ptr_array_remove_index(recorded, 0);
-  structdb_words_extend(words, recorded);
+  g_autoptr(GPtrArray) words = structdb_words_new();
+  if (!inputs->compiler)
+    structdb_words_extend(words, recorded);
+  else if (!replace_compiler(words, recorded, inputs->compiler, error))
+    return false;
   structdb_words_add_vector(words, inputs->flags);
   g_autofree char *folder = structdb_path_resolve(command->directory, base);
-  add_unit(units, words, folder, command->file);
+  structdb_unit *unit = add_unit(units, words, folder, command->file);
+  /* CMake's `output` is relative to the top of the build, so the command's own word goes first. */
+  if (!unit->object && command->output)
+    unit->object = structdb_path_resolve(command->output, folder);
+  if (!unit->skip)
+    unit->skip = structdb_skip_reason(unit);
   return true;
 }
 
@@ -107,9 +130,8 @@ static bool add_paths(GPtrArray *units, const structdb_inputs *inputs, const cha
     bool in_folder = g_file_test(*path, G_FILE_TEST_IS_DIR);
     for (size_t i = 0; i < files->len; i++) {
       structdb_unit *unit = add_unit(units, words, ".", files->pdata[i]);
-      if (unit)
-        unit->is_spare = in_folder && structdb_file_is_header(unit->path);
-      else if (!structdb_file_is_assembly(files->pdata[i]))
+      unit->is_spare = in_folder && structdb_file_is_header(unit->path);
+      if (unit->skip == STRUCTDB_SKIP_LANGUAGE)
         return structdb_fail(error,
                              "%s is not named as a C, C++ or Objective-C file; give a "
                              "compile_commands.json with -p, or a language with '-- -x c'",
@@ -134,6 +156,8 @@ static char *default_root(const GPtrArray *units, const structdb_inputs *inputs)
   g_autofree char *ancestor = NULL;
   for (size_t i = 0; i < units->len; i++) {
     const structdb_unit *unit = units->pdata[i];
+    if (unit->skip)
+      continue;
     const char *start = unit->invocation ? unit->invocation->folder : NULL;
     bool start_matters = inputs->commands || !g_path_is_absolute(unit->written);
     bool from_start = start && start_matters && structdb_path_is_within(unit->path, start);
@@ -146,9 +170,7 @@ static char *default_root(const GPtrArray *units, const structdb_inputs *inputs)
 static bool makes_object(const structdb_unit *unit, char *const *patterns) {
   if (!patterns || !unit->invocation)
     return true;
-  const char *output = unit->invocation->output;
-  g_autofree char *path = output ? structdb_path_resolve(output, unit->invocation->folder) : NULL;
-  return path && structdb_path_matches(path, patterns, "/");
+  return unit->object && structdb_path_matches(unit->object, patterns, "/");
 }
 
 static bool is_wanted(const structdb_unit *unit, const structdb_inputs *inputs, const char *root) {
@@ -170,7 +192,7 @@ static void filter(GPtrArray *units, const structdb_inputs *inputs, const char *
 }
 
 GPtrArray *structdb_units_find(const structdb_inputs *inputs, const char *clang, char **root,
-                               GError **error) {
+                               GPtrArray *notes, GError **error) {
   g_autoptr(GPtrArray) units = g_ptr_array_new_with_free_func(free_unit);
   if (inputs->commands ? !add_commands(units, inputs, error)
                        : !add_paths(units, inputs, clang, error))
@@ -179,12 +201,27 @@ GPtrArray *structdb_units_find(const structdb_inputs *inputs, const char *clang,
     structdb_error_set(error, "the root %s is not a folder", inputs->root);
     return NULL;
   }
+  structdb_skips_spare_last_trials(units);
   *root = inputs->root ? structdb_path_resolve(inputs->root, NULL) : default_root(units, inputs);
-  bool had_some = units->len;
+  bool had_some = false;
+  for (size_t i = 0; i < units->len; i++)
+    had_some |= !((structdb_unit *)units->pdata[i])->skip;
   filter(units, inputs, *root);
+  structdb_skips_remove(units, notes);
   if (units->len)
     return g_steal_pointer(&units);
   structdb_error_set(error, had_some ? "the path filters leave no unit to read"
                                      : "the inputs hold no C, C++ or Objective-C unit");
   return NULL;
+}
+
+void structdb_unit_add_source(const structdb_unit *unit, bool for_clang, GPtrArray *command) {
+  /* Included, not compiled, so that #pragma once holds if the header comes round to itself. */
+  if (structdb_file_is_header(unit->path) && for_clang)
+    structdb_words_add(command, "-Xclang", "-include", "-Xclang", unit->path, "/dev/null", NULL);
+  else if (structdb_file_is_header(unit->path))
+    structdb_words_add(command, "-include", unit->path, "/dev/null", NULL);
+  else
+    g_ptr_array_add(command,
+                    g_strconcat(strchr("-@", *unit->written) ? "./" : "", unit->written, NULL));
 }

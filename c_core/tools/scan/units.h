@@ -2,16 +2,7 @@
 #ifndef STRUCTDB_TOOLS_SCAN_UNITS_H
 #define STRUCTDB_TOOLS_SCAN_UNITS_H
 
-#include "frontend/toolchain/invocation.h"
-
-typedef struct structdb_unit {
-  char *path;    /* resolved */
-  char *written; /* as the compiler was given it */
-  const char *language;
-  structdb_invocation *invocation;
-  char *failure; /* why it cannot be analysed, if that is known before trying */
-  bool is_spare; /* a header found in a folder: read alone only if no source includes it */
-} structdb_unit;
+#include "tools/scan/unit.h"
 
 typedef struct structdb_inputs {
   char *commands; /* -p: compile_commands.json or its folder */
@@ -25,8 +16,12 @@ typedef struct structdb_inputs {
 } structdb_inputs;
 
 /* Returns the units, which the list owns, and the folder that stored paths are relative to.
- * `clang` compiles the files for which nothing names a compiler. */
+ * `clang` compiles the files for which nothing names a compiler. Adds to `notes` a line for each
+ * kind of entry that is passed over. */
 GPtrArray *structdb_units_find(const structdb_inputs *inputs, const char *clang, char **root,
-                               GError **error);
+                               GPtrArray *notes, GError **error);
+
+/* Ends a compiler's command with the unit's source. */
+void structdb_unit_add_source(const structdb_unit *unit, bool for_clang, GPtrArray *command);
 
 #endif

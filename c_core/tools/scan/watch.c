@@ -1,4 +1,4 @@
-#include "frontend/toolchain/invocation.h"
+#include "frontend/toolchain/launcher.h"
 #include "host/path.h"
 #include "tools/scan/build.h"
 #include "tools/scan/toolchain.h"

@@ -12,6 +12,9 @@ static void add_use(json_t *object, structdb_use *use) {
       object, json_pack("{ss ss* ss* ss*}", "type", use->written, "base", use->base,
                         leaf->by_name ? "pointsTo" : "holds", leaf->ref ? leaf->ref->id : NULL,
                         "encoding", structdb_encoding_names[structdb_use_element(use)->encoding]));
+  if (structdb_use_element(use)->fraction_bits)
+    json_object_set_new(object, "fractionBits",
+                        json_integer(structdb_use_element(use)->fraction_bits));
 }
 
 static json_t *describe_member(const structdb_db *db, const structdb_member *member,

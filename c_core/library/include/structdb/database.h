@@ -174,6 +174,9 @@ STRUCTDB_API bool structdb_member_is_default_case(const structdb_member *member)
 STRUCTDB_API structdb_use_kind structdb_use_get_kind(const structdb_use *use);
 STRUCTDB_API structdb_encoding structdb_use_encoding(const structdb_use *use);
 
+/* For _Fract and _Accum, the stored integer's bits that lie after the binary point; else 0. */
+STRUCTDB_API unsigned structdb_use_fraction_bits(const structdb_use *use);
+
 /* As the source wrote it. */
 STRUCTDB_API const char *structdb_use_name(const structdb_use *use);
 

@@ -38,7 +38,7 @@ typedef enum structdb_value_kind {
   STRUCTDB_VALUE_BOOL,
   STRUCTDB_VALUE_ENUM,
   STRUCTDB_VALUE_POINTER,
-  STRUCTDB_VALUE_FLOAT,
+  STRUCTDB_VALUE_FLOAT,  /* or a fixed-point number */
   STRUCTDB_VALUE_WIDE,   /* an integer of more than 64 bits; read it as text */
   STRUCTDB_VALUE_STRING, /* an array of plain char */
   STRUCTDB_VALUE_OPAQUE, /* a type whose encoding is not known; read it as bytes */

@@ -1,0 +1,18 @@
+/* The command that runs the checker on a unit. */
+#ifndef STRUCTDB_TOOLS_SCAN_COMMAND_H
+#define STRUCTDB_TOOLS_SCAN_COMMAND_H
+
+#include "tools/scan/setup.h"
+
+typedef struct structdb_checker_run {
+  const char *clang, *plugin, *root;
+  const char *chunk_folder;
+  const char *html, *disabled; /* as in structdb_scan_options */
+  bool calls, pedantic;
+} structdb_checker_run;
+
+/* The Clang command for a unit, less its manifest. */
+GPtrArray *structdb_scan_clang_command(const structdb_checker_run *run, const structdb_unit *unit,
+                                       const structdb_setup *setup);
+
+#endif

@@ -1,0 +1,28 @@
+/* One source file with one command line. */
+#ifndef STRUCTDB_TOOLS_SCAN_UNIT_H
+#define STRUCTDB_TOOLS_SCAN_UNIT_H
+
+#include "frontend/toolchain/invocation.h"
+
+/* Why an entry of a compile database is no unit. */
+typedef enum structdb_skip {
+  STRUCTDB_SKIP_NONE,
+  STRUCTDB_SKIP_ASSEMBLY,
+  STRUCTDB_SKIP_LANGUAGE,
+  STRUCTDB_SKIP_PREPROCESSING,
+  STRUCTDB_SKIP_TRIAL,
+  STRUCTDB_SKIP_COUNT
+} structdb_skip;
+
+typedef struct structdb_unit {
+  char *path;    /* resolved */
+  char *written; /* as the compiler was given it */
+  char *object;  /* resolved; NULL if the command does not say */
+  const char *language;
+  structdb_skip skip;
+  structdb_invocation *invocation;
+  char *failure; /* why it cannot be analysed, if that is known before trying */
+  bool is_spare; /* a header found in a folder: read alone only if no source includes it */
+} structdb_unit;
+
+#endif

@@ -1,0 +1,50 @@
+#include "tools/scan/witness.h"
+
+#include "host/path.h"
+#include "host/process.h"
+
+#include <string.h>
+
+GPtrArray *structdb_witness_command(const structdb_unit *unit, const structdb_setup *setup,
+                                    structdb_depth depth, const char *object) {
+  GPtrArray *command = structdb_words_new();
+  structdb_words_add(command, unit->invocation->compiler, NULL);
+  structdb_words_extend(command, setup->is_given ? setup->flags : unit->invocation->flags);
+  structdb_words_add(command, "-w", "-pipe", "-gdwarf-4", "-fno-lto",
+                     "-fno-eliminate-unused-debug-types", "-fno-debug-types-section", NULL);
+  if (setup->is_clang)
+    structdb_words_add(command, "-fstandalone-debug", "-Qunused-arguments", NULL);
+  else
+    structdb_words_add(command, "-femit-struct-debug-detailed=any", "-fno-var-tracking", NULL);
+  if (!setup->is_clang && strstr(unit->language, "++"))
+    structdb_words_add(command, "-femit-class-debug-always", NULL);
+  if (depth == STRUCTDB_DEPTH_THOROUGH && setup->is_clang)
+    structdb_words_add(command, "-femit-all-decls", NULL);
+  else if (depth == STRUCTDB_DEPTH_THOROUGH)
+    structdb_words_add(command, "-fkeep-inline-functions", "-fno-toplevel-reorder", NULL);
+  else if (!setup->is_clang)
+    structdb_words_add(command, "-fwhole-program", NULL);
+  structdb_words_add(command, "-c", "-o", object, "-x", unit->language, NULL);
+  structdb_unit_add_source(unit, setup->is_clang, command);
+  return command;
+}
+
+static bool is_system_file(const structdb_setup *setup, const char *path) {
+  for (size_t i = 0; i < setup->system_folders->len; i++)
+    if (structdb_path_is_within(path, setup->system_folders->pdata[i]))
+      return true;
+  return false;
+}
+
+void structdb_witness_list_missing(const structdb_matcher *matcher, const structdb_unit *unit,
+                                   const structdb_setup *setup, GPtrArray *sentences) {
+  const GPtrArray *strangers = structdb_matcher_strangers(matcher);
+  for (size_t i = 0; i < strangers->len; i++) {
+    const structdb_stranger *stranger = strangers->pdata[i];
+    g_autofree char *path = structdb_path_resolve(stranger->file, unit->invocation->folder);
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !is_system_file(setup, path))
+      g_ptr_array_add(
+          sentences,
+          g_strdup_printf("%s: the compiler has this type, but Clang lost it", stranger->name));
+  }
+}

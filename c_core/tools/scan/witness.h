@@ -1,0 +1,20 @@
+/* One unit, compiled by its own compiler so that its DWARF can be held against its types. */
+#ifndef STRUCTDB_TOOLS_SCAN_WITNESS_H
+#define STRUCTDB_TOOLS_SCAN_WITNESS_H
+
+#include "tools/scan/setup.h"
+#include "tools/verify/matcher.h"
+
+typedef enum structdb_depth {
+  STRUCTDB_DEPTH_QUICK,   /* makes almost no code, and so may lack the types inside functions */
+  STRUCTDB_DEPTH_THOROUGH /* keeps every function, even one that cannot be compiled alone */
+} structdb_depth;
+
+GPtrArray *structdb_witness_command(const structdb_unit *unit, const structdb_setup *setup,
+                                    structdb_depth depth, const char *object);
+
+/* Adds a sentence for each record of the project's that the DWARF has, and the types lack. */
+void structdb_witness_list_missing(const structdb_matcher *matcher, const structdb_unit *unit,
+                                   const structdb_setup *setup, GPtrArray *sentences);
+
+#endif

@@ -1,0 +1,32 @@
+/* Pairs the entries of DWARF with types, and keeps what comparing them gave. */
+#ifndef STRUCTDB_TOOLS_VERIFY_MATCHER_H
+#define STRUCTDB_TOOLS_VERIFY_MATCHER_H
+
+#include "library/model/model.h"
+
+typedef struct structdb_matcher structdb_matcher;
+
+/* A named record that the DWARF has, and the types lack. */
+typedef struct structdb_stranger {
+  char *name, *file;
+} structdb_stranger;
+
+/* The types are borrowed, and sealed. `other_side` says where the DWARF is from, in sentences. */
+structdb_matcher *structdb_matcher_create(const GPtrArray *types, const char *other_side);
+void structdb_matcher_free(structdb_matcher *matcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_matcher, structdb_matcher_free)
+
+/* Reads an ELF file or an archive. One with no DWARF is no error: see the count. */
+bool structdb_matcher_read(structdb_matcher *matcher, const char *path, GError **error);
+
+/* How many of DWARF's units have been read in all, and whether any was in that byte order. */
+unsigned structdb_matcher_unit_count(const structdb_matcher *matcher);
+bool structdb_matcher_saw_order(const structdb_matcher *matcher, bool big_endian);
+
+/* Sentences, or NULL if nothing speaks against the type. */
+const GPtrArray *structdb_matcher_differences(const structdb_matcher *matcher,
+                                              const structdb_type *type);
+bool structdb_matcher_has_matched(const structdb_matcher *matcher, const structdb_type *type);
+const GPtrArray *structdb_matcher_strangers(const structdb_matcher *matcher);
+
+#endif
