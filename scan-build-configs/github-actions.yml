@@ -17,14 +17,11 @@ jobs:
         run: apt-get install -y make bear gcc-arm-none-eabi ./tools/structdb_*.deb
       - name: Build
         run: bear -- make
-      - name: Lint
-        run: structdb lint -p . --baseline structdb-baseline.json --sarif structdb.sarif -o firmware.xml
+      - name: Lint, and have the compiler confirm the layouts
+        run: structdb lint -p . --confirm --baseline structdb-baseline.json --sarif structdb.sarif -o firmware.xml
       - name: Compare with the release
         if: ${{ !cancelled() }}
         run: structdb diff released.xml firmware.xml --messages --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - name: Check against the build
-        if: ${{ !cancelled() }}
-        run: structdb verify firmware.xml firmware.elf
       - uses: github/codeql-action/upload-sarif@v3
         if: ${{ !cancelled() }}
         with:

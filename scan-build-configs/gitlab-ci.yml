@@ -6,9 +6,8 @@ structdb:
     - apt-get update && apt-get install -y make bear gcc-arm-none-eabi ./tools/structdb_*.deb
   script:
     - bear -- make
-    - structdb lint -p . --baseline structdb-baseline.json -o firmware.xml
+    - structdb lint -p . --confirm --baseline structdb-baseline.json -o firmware.xml
     - structdb diff released.xml firmware.xml --messages
-    - structdb verify firmware.xml firmware.elf
     - structdb report firmware.xml -o firmware.html
   artifacts:
     when: always

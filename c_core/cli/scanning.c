@@ -47,8 +47,9 @@ bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
   if (dialect && !scan->dialect)
     structdb_cli_misuse(call, "--dialect takes iar or keil");
   else if (dialect && scan->confirm)
-    structdb_cli_misuse(call, "GCC cannot confirm source in another dialect; have the real "
-                              "compiler check the output of 'structdb verify --emit-asserts'");
+    structdb_cli_misuse(
+        call, "--confirm cannot go with --dialect, which GCC does not read; have the real "
+              "compiler check the output of 'structdb verify --emit-asserts'");
   else if (scan->jobs < 0 || !(scan->limit_seconds >= 0))
     structdb_cli_misuse(call, "-j and --timeout cannot be negative");
   else if (finds_units && !inputs->commands && !call->operand_count)

@@ -28,6 +28,8 @@ structdb_builtin classify(const BuiltinType *Type) {
   case BuiltinType::Char_U: return STRUCTDB_BUILTIN_PLAIN_CHAR;
   case BuiltinType::WChar_S:
   case BuiltinType::WChar_U: return STRUCTDB_BUILTIN_WCHAR;
+  case BuiltinType::Short: return STRUCTDB_BUILTIN_SHORT;
+  case BuiltinType::UShort: return STRUCTDB_BUILTIN_UNSIGNED_SHORT;
   case BuiltinType::Float: return STRUCTDB_BUILTIN_FLOAT;
   case BuiltinType::Double: return STRUCTDB_BUILTIN_DOUBLE;
   case BuiltinType::LongDouble: return STRUCTDB_BUILTIN_LONG_DOUBLE;

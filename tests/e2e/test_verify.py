@@ -3,7 +3,7 @@ from pathlib import Path
 
 import generate
 import pytest
-from support import AVR, CLANG, M4, R4_BIG, RV32, run, scan, structdb, write
+from support import AVR, CLANG, M4, R4_BIG, RV32, XTENSA, run, scan, structdb, write
 
 SOURCE = """enum mode { OFF = -1, ON = 5 };
 typedef struct { char a; int bits : 5; unsigned more : 3; union { short x; char y; }; struct { char p, q; } in; long tail[2]; } thing_t;
@@ -60,3 +60,56 @@ def test_assertions_hold_for_the_right_compiler_only(language):
     assert "offsetof(thing_t, in.q) == 5" in Path("check.c").read_text()
     run(*shlex.split(M4), language, "-fsyntax-only", "check.c")
     run(*shlex.split(M4), language, "-fsyntax-only", "-fno-short-enums", "check.c", status=1)
+
+
+@pytest.mark.parametrize("old, new, words", [
+    ("long tail", "float tail", "member 'tail'"),
+    ("short x", "unsigned short x", "member 'x'"),
+    ("int bits", "unsigned bits", "member 'bits'"),
+    ("typedef struct {", 'typedef struct __attribute__((scalar_storage_order("big-endian"))) {', "is little-endian in the database"),
+])
+def test_a_member_that_reads_otherwise_is_a_difference(old, new, words):
+    scan(SOURCE)
+    write("unit.c", SOURCE.replace(old, new))
+    run(f"{M4} -w -g -c unit.c")
+    assert words in structdb("verify", "db.xml", "unit.o", status=1).out
+
+
+def test_firmware_of_the_other_byte_order():
+    scan("struct s { int a; } s;", "arm-none-eabi-gcc -mcpu=cortex-r4")
+    run(f"{R4_BIG} -g -c unit.c")
+    assert "byte order" in structdb("verify", "db.xml", "unit.o", status=1).out
+
+
+@pytest.mark.parametrize("cc, build", [
+    (AVR, "$CC -gdwarf-4 -c other.c unit.c && rm -f firmware && avr-ar rc firmware other.o unit.o"),
+    (XTENSA, "$CC -g -c unit.c -o firmware"),
+    ("gcc", "$CC -g -gsplit-dwarf unit.c -o firmware"),
+    (M4, "$CC -g -gsplit-dwarf -c unit.c -o firmware"),
+    (M4, "$CC -gdwarf-4 -fdebug-types-section -c unit.c -o firmware"),
+    (M4, "$CC -gdwarf-5 -fdebug-types-section -c unit.c -o firmware"),
+    ("gcc", "$CC -g unit.c -o whole && objcopy --only-keep-debug whole firmware.debug && "
+            "objcopy -g --add-gnu-debuglink=firmware.debug whole firmware"),
+])
+def test_dwarf_that_lies_elsewhere(cc, build, monkeypatch):
+    monkeypatch.setenv("CC", cc)
+    scan(SOURCE, cc)
+    write("other.c", "struct first { long a; char b[3]; } first;")
+    run(build)
+    assert "2 match, 0 differ" in structdb("verify", "db.xml", "firmware").out
+    write("unit.c", SOURCE.replace("tail[2]", "tail[3]"))
+    run(build)
+    assert "member 'tail'" in structdb("verify", "db.xml", "firmware", status=1).out
+
+
+def test_a_stripped_file_among_several_is_named():
+    scan(SOURCE)
+    run(f"{M4} -g -c unit.c && {M4} -c unit.c -o stripped.o")
+    assert "stripped.o has no DWARF" in structdb("verify", "db.xml", "unit.o", "stripped.o").err
+
+
+def test_firmware_in_which_only_the_c_library_has_dwarf():
+    scan("#include <stdio.h>\n#include <reent.h>\nstruct task { struct _reent library; } task; int main(void) { return puts(\"\"); }")
+    run(f"{M4} --specs=nosys.specs unit.c -o firmware.elf")
+    err = structdb("verify", "db.xml", "firmware.elf", status=2).err
+    assert "without -g" in err and "--confirm" in err

@@ -12,7 +12,8 @@ ENTRY = re.compile(r" <(\d+)><([0-9a-f]+)>: Abbrev Number: \d+ \(DW_TAG_(\w+)\)"
 ATTRIBUTE = re.compile(r"\s+<[0-9a-f]+>\s+DW_AT_(\w+)\s*: (?:\(indirect [^)]*\): )?(.*)")
 RECORDS = ("structure_type", "union_type", "class_type")
 SEEN_THROUGH = ("member", "typedef", "array_type", "const_type", "volatile_type", "atomic_type")
-ENCODINGS = {2: "bool", 3: "float", 4: "float", 5: "signed", 6: "signed", 7: "unsigned", 8: "unsigned", 16: "unsigned"}
+ENCODINGS = {2: "bool", 3: "float", 4: "float", 5: "signed", 6: "signed", 7: "unsigned", 8: "unsigned",
+             13: "signed fixed", 14: "unsigned fixed", 16: "unsigned"}
 STORED_ENCODINGS = {"signed-char": "signed", "unsigned-char": "unsigned", "x87": "float", "opaque": None}
 ENUM = "(enum)"
 
@@ -87,7 +88,7 @@ def compiled_layouts(words, folder=".", system=("/usr/lib", "/usr/include"), own
     with tempfile.TemporaryDirectory() as scratch:
         unit = Path(scratch, "unit.o")
         clang = "clang" in Path(words[0]).name
-        run(*words, "-w", "-c", "-gdwarf-4", "-fno-eliminate-unused-debug-types",
+        run(*words, "-w", "-c", "-gdwarf-4", "-fno-lto", "-fno-eliminate-unused-debug-types",
             "-fstandalone-debug" if clang else "-femit-class-debug-always", "-o", unit, cwd=folder)
         entries = read_entries(run("readelf", "--debug-dump=info", unit).out)
         own = own_files(run("readelf", "--debug-dump=rawline", unit).out, folder, system, own)
@@ -105,6 +106,10 @@ def stored_encoding(field):
     while field.find("array") is not None:
         field = field.find("array")
     encoding = field.get("encoding")
+    if field.get("fractionBits"):
+        return encoding + " fixed"
+    if field.get("base") == "long double":  # the m68k's is stored as opaque bytes
+        return "float"
     return "enum" if encoding and field.get("ref") else STORED_ENCODINGS.get(encoding, encoding)
 
 

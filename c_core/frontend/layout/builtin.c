@@ -14,6 +14,8 @@ structdb_extent structdb_builtin_extent(const structdb_abi *abi, structdb_builti
   switch (builtin) {
   case STRUCTDB_BUILTIN_BOOL: return abi->scalars[STRUCTDB_SCALAR_BOOL];
   case STRUCTDB_BUILTIN_WCHAR: return abi->scalars[STRUCTDB_SCALAR_WCHAR];
+  case STRUCTDB_BUILTIN_SHORT:
+  case STRUCTDB_BUILTIN_UNSIGNED_SHORT: return abi->scalars[STRUCTDB_SCALAR_SHORT];
   case STRUCTDB_BUILTIN_FLOAT: return abi->scalars[STRUCTDB_SCALAR_FLOAT];
   case STRUCTDB_BUILTIN_DOUBLE: return abi->scalars[STRUCTDB_SCALAR_DOUBLE];
   case STRUCTDB_BUILTIN_LONG_DOUBLE: return abi->scalars[STRUCTDB_SCALAR_LONG_DOUBLE];
@@ -42,7 +44,9 @@ structdb_encoding structdb_builtin_encoding(const structdb_abi *abi, structdb_bu
     return abi->char_signed ? STRUCTDB_ENCODING_CHAR_SIGNED : STRUCTDB_ENCODING_CHAR_UNSIGNED;
   case STRUCTDB_BUILTIN_WCHAR:
     return abi->wchar_signed ? STRUCTDB_ENCODING_SIGNED : STRUCTDB_ENCODING_UNSIGNED;
+  case STRUCTDB_BUILTIN_SHORT:
   case STRUCTDB_BUILTIN_SIGNED: return STRUCTDB_ENCODING_SIGNED;
+  case STRUCTDB_BUILTIN_UNSIGNED_SHORT:
   case STRUCTDB_BUILTIN_UNSIGNED: return STRUCTDB_ENCODING_UNSIGNED;
   case STRUCTDB_BUILTIN_FLOAT:
   case STRUCTDB_BUILTIN_DOUBLE:

@@ -201,6 +201,8 @@ const char *structdb_canaries_doubt(const structdb_profile *profile) {
       !keeps_alignment_when_first(profile, "long_long"))
     return "this compiler aligns a record by its first member, in a way that StructDB does not "
            "model";
+  if (structdb_profile_fact(profile, "size_short") != 2)
+    return "Clang works out constants with a short of 16 bits, and this compiler does not";
   if (!has_ieee_floats(profile))
     return structdb_float_format_doubt;
   return NULL;

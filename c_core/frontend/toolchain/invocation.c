@@ -68,9 +68,15 @@ static void keep_for_assembler(structdb_invocation *self, const char *list) {
   }
 }
 
-static void take_unlisted(structdb_invocation *self, const char *word) {
+/* A flag that is not listed may take the next word, which then does not look like a file's name. */
+static bool may_be_value(const structdb_invocation *self, const char *word) {
+  g_autofree char *name = g_path_get_basename(word);
+  return !*stated_last(self) && !strchr(name, '.');
+}
+
+static void take_unlisted(structdb_invocation *self, const char *word, bool follows_unlisted) {
   bool is_operand = word[0] != '-' || !word[1];
-  if (!is_operand) {
+  if (!is_operand || (follows_unlisted && may_be_value(self, word))) {
     structdb_words_add(self->flags, word, NULL);
     return;
   }
@@ -84,12 +90,13 @@ static void state_language(structdb_invocation *self, const char *language) {
 }
 
 static bool sort_flags(structdb_invocation *self, const GPtrArray *words, GError **error) {
+  bool follows_unlisted = false;
   for (size_t i = 0; i < words->len;) {
     structdb_flag flag = structdb_flag_find(flags, words, i);
     if (!flag.value)
       return structdb_fail(error, "the flag %s lacks its value", (char *)words->pdata[i]);
     switch (flag.effect) {
-    case UNLISTED: take_unlisted(self, words->pdata[i]); break;
+    case UNLISTED: take_unlisted(self, words->pdata[i], follows_unlisted); break;
     case KEEP: structdb_flag_keep(flag, words, i, self->flags); break;
     case PREPROCESSOR_LIST: keep_for_preprocessor(self, flag.value); break;
     case ASSEMBLER_LIST: keep_for_assembler(self, flag.value); break;
@@ -101,6 +108,7 @@ static bool sort_flags(structdb_invocation *self, const GPtrArray *words, GError
       break;
     default: break;
     }
+    follows_unlisted = flag.effect == UNLISTED && g_str_has_prefix(words->pdata[i], "-");
     i += flag.word_count;
   }
   return true;
