@@ -2,6 +2,7 @@
 #include "checkers/forward/Naming.h"
 
 #include "clang/AST/Decl.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 #include <map>
