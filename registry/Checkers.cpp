@@ -24,6 +24,8 @@ STRUCTDB_EXPORT void clang_registerCheckers(clang::ento::CheckerRegistry &Regist
                             "released");
   Registry.addCheckerOption("string", Types, "Root", "",
                             "The folder that stored paths are relative to", "released");
+  Registry.addCheckerOption("string", Types, "Config", "",
+                            "A structdb.yaml with hints and protocols", "released");
   Registry.addCheckerOption("string", Types, "Disable", "", "Rules to switch off, joined by colons",
                             "released");
   Registry.addCheckerOption("bool", Types, "Pedantic", "false",

@@ -26,11 +26,15 @@ const Argument Arguments[] = {
      "=COMMAND  the firmware's own compiler and its flags"},
     {"root", &Options::Root, "embedded.StructDB:Root",
      "=DIR          the folder that stored paths are relative to"},
+    {"config", &Options::Config, "embedded.StructDB:Config",
+     "=FILE       a structdb.yaml with hints and protocols"},
     {"disable", &Options::Disable, "embedded.StructDB:Disable", "=RULES     rules to switch off"},
     {"graph", &Options::CallGraphOutput, "embedded.CallGraph:Output", nullptr},
     {"profile", &Options::Profile, "", nullptr},
     {"manifest", &Options::Manifest, "", nullptr},
     {"chunks", &Options::Chunks, "", nullptr},
+    {"questions", &Options::Questions, "", nullptr},
+    {"declared", &Options::Declared, "", nullptr},
 };
 
 void printHelp() {

@@ -14,7 +14,7 @@ refuse() {
 include='^\s*#\s*include\s*'
 layers='library|host|frontend|tools|cli|checkers'
 refuse "An include must name its layer, in quotes, and not walk to it" \
-    "$include"'(["<][^">]*\./|<(/|c_core/|('$layers')/)|"(?!('$layers'|structdb|clang|llvm)/|(config|page)\.h"))' \
+    "$include"'(["<][^">]*\./|<(/|c_core/|('$layers')/)|"(?!('$layers'|structdb|clang|llvm)/|(config|page|ready_made)\.h"))' \
     c_core checkers registry
 refuse "The library may include only ISO C and its own dependencies" \
     "$include"'<(?!(errno|inttypes|math|std(arg|bool|def|int|io|lib)|string|glib|gmp|mpfr|xxhash|libxml/\w+)\.h>)' \
@@ -22,7 +22,7 @@ refuse "The library may include only ISO C and its own dependencies" \
 refuse "JSON belongs in c_core/tools" "$include"'<jansson' c_core/host c_core/frontend checkers registry
 refuse "Clang's headers belong in checkers and registry" "$include"'["<](clang|llvm)/' c_core
 refuse "The decode command has the public API alone" \
-    "$include"'"(?!(structdb|cli|tools/decode|library/base)/|host/(files|input|output|path|process)\.h)' \
+    "$include"'"(?!(structdb|cli|tools/decode|library/base)/|host/(files|input|output|path|process|signals)\.h)' \
     c_core/tools/decode c_core/cli/decode.c c_core/cli/cli.h
 
 # Prints "FROM TO" for each include within c_core. A source file and its header count as one.

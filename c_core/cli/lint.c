@@ -102,6 +102,7 @@ static int run(structdb_call *call) {
   if (!messages)
     return STRUCTDB_EXIT_FAILED;
   structdb_check_messages(scan.findings, scan.db, messages);
+  structdb_scan_ignore_paths(&scan);
   structdb_findings_settle(scan.findings, disabled);
   return judge(call, &asked, &scan, disabled);
 }

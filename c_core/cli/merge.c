@@ -2,16 +2,40 @@
 
 #include "cli/cli.h"
 #include "cli/results.h"
+#include "frontend/config/apply.h"
 #include "frontend/rules/finding.h"
 #include "host/process.h"
 #include "library/base/text.h"
 #include "tools/merge/inputs.h"
 
+/* Replaces the sealed `*db`. */
+static bool apply_config(structdb_call *call, const char *path, structdb_db **db) {
+  g_autoptr(structdb_config) config = structdb_config_read(path, &call->error);
+  g_autoptr(GPtrArray) findings = structdb_findings_new();
+  structdb_db *configured =
+      config ? structdb_config_apply(config, *db, STRUCTDB_SEEN_WHOLE, findings, &call->error)
+             : NULL;
+  if (configured) {
+    structdb_db_close(*db);
+    *db = configured;
+  } else if (config && call->error->code == STRUCTDB_ERROR_NOT_FOUND) {
+    g_autoptr(GError) cause = g_steal_pointer(&call->error);
+    structdb_error_set(&call->error,
+                       "%s\n  merge runs no compiler: macros and 'declare' reach it only from "
+                       "inputs that were made with this file",
+                       cause->message);
+  }
+  return configured != NULL;
+}
+
 static int run(structdb_call *call) {
   char *output = NULL;
-  const GOptionEntry entries[] = {STRUCTDB_TEXT("output", 'o', &output, "DB",
-                                                "The database to write (default: standard output)"),
-                                  {0}};
+  char *config = NULL;
+  const GOptionEntry entries[] = {
+      STRUCTDB_TEXT("output", 'o', &output, "DB",
+                    "The database to write (default: standard output)"),
+      STRUCTDB_TEXT("config", 0, &config, "FILE", "Apply this structdb.yaml to the whole"),
+      {0}};
   g_autoptr(GPtrArray) paths = structdb_words_new();
   if (!structdb_cli_parse(call, entries, 1, G_MAXUINT) ||
       !structdb_merge_find_inputs(call->operands, output, paths, &call->error))
@@ -27,6 +51,9 @@ static int run(structdb_call *call) {
     }
   }
   structdb_db_seal(merged);
+  if (config &&
+      (!structdb_cli_protect(call, output, config) || !apply_config(call, config, &merged)))
+    return STRUCTDB_EXIT_FAILED;
   g_autoptr(GPtrArray) findings = structdb_findings_new();
   structdb_check_conflicts(findings, merged);
   structdb_findings_settle(findings, 0);

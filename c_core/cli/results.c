@@ -37,8 +37,13 @@ char *structdb_cli_census(const structdb_db *db) {
   for (size_t i = 0; i < db->types->len; i++)
     counts[structdb_db_type(db, i)->kind] += !structdb_db_type(db, i)->incomplete;
   unsigned records = counts[STRUCTDB_STRUCT] + counts[STRUCTDB_UNION];
-  return g_strdup_printf("%u record%s, %u enum%s, %u typedef%s", records,
+  unsigned protocol_count = db->protocols->len;
+  g_autofree char *protocols =
+      protocol_count
+          ? g_strdup_printf(", %u protocol%s", protocol_count, structdb_text_plural(protocol_count))
+          : g_strdup("");
+  return g_strdup_printf("%u record%s, %u enum%s, %u typedef%s%s", records,
                          structdb_text_plural(records), counts[STRUCTDB_ENUM],
                          structdb_text_plural(counts[STRUCTDB_ENUM]), counts[STRUCTDB_TYPEDEF],
-                         structdb_text_plural(counts[STRUCTDB_TYPEDEF]));
+                         structdb_text_plural(counts[STRUCTDB_TYPEDEF]), protocols);
 }

@@ -31,13 +31,16 @@ bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
        "Units at a time (default: one for each core)", "N"},
       {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &scan->limit_seconds,
        "Time limit for each unit (default: 300)", "SECONDS"},
-      STRUCTDB_TEXT(has_root ? "root" : NULL, 0, &inputs->root, "DIR",
+      STRUCTDB_TEXT(has_root ? "config" : NULL, 0, &scan->config, "FILE",
+                    "Hints and protocols (default: structdb.yaml in the root)"),
+      STRUCTDB_TEXT("root", 0, &inputs->root, "DIR",
                     "The folder that stored paths are relative to"),
       STRUCTDB_FLAG("pedantic", &scan->pedantic,
                     "Also warn about anonymous records that are members"),
       {0}};
   if (!structdb_cli_parse_options(call, entries, shared + (finds_units ? 0 : 4)))
     return false;
+  scan->takes_config = has_root;
   inputs->paths = call->operands;
   inputs->flags = finds_units ? call->rest : NULL;
   if (!g_strcmp0(dialect, "iar"))
@@ -86,7 +89,8 @@ bool structdb_cli_protect_sources(structdb_call *call, const structdb_scan *scan
   if (output && (structdb_file_is_source(output) || structdb_file_is_header(output)))
     return structdb_fail(&call->error,
                          "%s is named as a source file; writing to it could destroy one", output);
-  return structdb_cli_protect(call, output, scan->options->inputs.commands);
+  return structdb_cli_protect(call, output, scan->options->inputs.commands) &&
+         structdb_cli_protect(call, output, scan->config_path);
 }
 
 int structdb_cli_scan_to_file(structdb_call *call, structdb_scan *scan,

@@ -1,9 +1,20 @@
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+
+# They are built in, so that the plugin needs no file beside it.
+file(GLOB protocols CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/protocols/*.yaml)
+add_custom_command(OUTPUT generated/ready_made.h
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/protocols -DOUTPUT=generated/ready_made.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedProtocols.cmake
+  DEPENDS ${protocols} VERBATIM)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(structdb_frontend STATIC ${sources})
-target_link_libraries(structdb_frontend PUBLIC structdb_host)
+add_library(structdb_frontend STATIC ${sources} generated/ready_made.h)
+target_include_directories(structdb_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_link_libraries(structdb_frontend PUBLIC structdb_host PRIVATE PkgConfig::yaml)
 structdb_layer(structdb_frontend OFFERS
   calls/callgraph.h
-  comments/comment.h comments/hint.h
+  comments/comment.h comments/hint.h comments/marks.h
+  config/apply.h config/config.h config/questions.h
   layout/abi.h layout/builtin.h layout/canary.h layout/doubt.h layout/facts.h layout/layout.h layout/pragma.h
   rules/finding.h
   toolchain/charset.h toolchain/compilation.h toolchain/features.h toolchain/harmless.h toolchain/imitation.h

@@ -72,7 +72,8 @@ structdb_member Forwarder::describeField(const structdb_type &Owner, const Field
   structdb_reading Reading = Comments.read(Field);
   if (structdb_use_is_open(Member.use) && !Reading.hints.count.text &&
       Field->getLocation().isValid())
-    structdb_hint_set_path(&Reading.hints.count, countedBy(Field).c_str(), &Db->arena);
+    structdb_hint_set_path(&Reading.hints.count, Comments.constants().countedBy(Field).c_str(),
+                           &Db->arena);
   Member.description = Reading.description;
   Member.hints = keep(Owner, &Member, Field, Reading);
   return Member;
@@ -241,6 +242,37 @@ void Forwarder::reportIgnored(SourceLocation Loc, const TagDecl *Near, const cha
   Subject.origin = SM.getExpansionLoc(Loc).getRawEncoding();
   structdb_findings_add(findings(), STRUCTDB_RULE_IGNORED_PACKING, &Subject, nullptr, "%s",
                         Message);
+}
+
+void Forwarder::reportOrphanHints() {
+  for (SourceLocation Loc : Comments.takeOrphans()) {
+    structdb_type Subject{};
+    Subject.key = "comment";
+    Subject.hints = &structdb_no_hints;
+    Subject.origin = Loc.getRawEncoding();
+    structdb_findings_add(
+        findings(), STRUCTDB_RULE_BAD_HINT, &Subject, nullptr,
+        "this hint belongs to no struct, union or member, so it has no effect on decoding; put it "
+        "above the declaration, or after it on its line");
+  }
+}
+
+void Forwarder::answer(const structdb_questions &Questions, const Preprocessor &PP) {
+  Owned<GPtrArray> Macros(g_ptr_array_new());
+  for (const auto &Entry : PP.macros())
+    if (Entry.first->hasMacroDefinition())
+      g_ptr_array_add(Macros.get(), const_cast<char *>(Entry.first->getNameStart()));
+  structdb_witness Unit = {
+      &Comments.constants(),
+      [](void *Constants, const char *Text) {
+        std::string Value = static_cast<Evaluator *>(Constants)->evaluate(Text, nullptr);
+        return Value.empty() ? nullptr : g_strdup(Value.c_str());
+      },
+      [](void *Constants, const char *Text) {
+        return g_strdup(static_cast<Evaluator *>(Constants)->expand(Text).c_str());
+      },
+      Macros.get()};
+  structdb_questions_answer(&Questions, &Unit, Db.get());
 }
 
 } // namespace structdb

@@ -2,8 +2,8 @@
 #ifndef STRUCTDB_CHECKERS_FORWARD_FORWARDER_H
 #define STRUCTDB_CHECKERS_FORWARD_FORWARDER_H
 
-#include "checkers/forward/Comments.h"
 #include "checkers/forward/Naming.h"
+#include "checkers/hints/Comments.h"
 #include "checkers/measure/Measurer.h"
 #include "checkers/support/Core.h"
 #include "frontend/rules/finding.h"
@@ -27,6 +27,11 @@ public:
 
   // Reports an attribute or pragma that has no effect, against the record that it was meant for.
   void reportIgnored(clang::SourceLocation Loc, const clang::TagDecl *Near, const char *Message);
+
+  void reportOrphanHints();
+
+  // Adds to the database the constants that a config asks for. Call it once the types are there.
+  void answer(const structdb_questions &Questions, const clang::Preprocessor &PP);
 
   // Whether it is a record, enum or typedef that the source itself defines.
   static bool isDefinition(const clang::Decl *Declaration);

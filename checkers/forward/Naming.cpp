@@ -179,13 +179,22 @@ std::string Naming::nameFile(const std::string &Written, bool IsSystem) const {
   return adopt(structdb_path_stored(Path.c_str(), Root.c_str()));
 }
 
+bool Naming::isDeclared(SourceLocation Loc) const {
+  const SourceManager &SM = Ctx.getSourceManager();
+  Loc = SM.getExpansionLoc(Loc);
+  return Declared.isValid() && SM.isWrittenInMainFile(Loc) && !(Loc < Declared);
+}
+
 const std::string &Naming::file(SourceLocation Loc) {
   const SourceManager &SM = Ctx.getSourceManager();
   Loc = SM.getExpansionLoc(Loc);
   StringRef Written;
   if (Loc.isValid())
-    Written = Preprocessed ? SM.getPresumedLoc(Loc).getFilename() : SM.getFilename(Loc);
+    Written = Preprocessed || isDeclared(Loc) ? SM.getPresumedLoc(Loc).getFilename()
+                                              : SM.getFilename(Loc);
   std::string &Name = Files[Written.data()];
+  if (Name.empty() && isDeclared(Loc))
+    Name = Written.str();
   if (Name.empty())
     Name = adopt(structdb_text_clean(
         nameFile(Written.str(), Loc.isValid() && SM.isInSystemHeader(Loc)).c_str(), -1));
@@ -194,7 +203,8 @@ const std::string &Naming::file(SourceLocation Loc) {
 
 unsigned Naming::line(SourceLocation Loc) const {
   const SourceManager &SM = Ctx.getSourceManager();
-  return Preprocessed ? SM.getPresumedLineNumber(Loc) : SM.getExpansionLineNumber(Loc);
+  return Preprocessed || isDeclared(Loc) ? SM.getPresumedLineNumber(Loc)
+                                         : SM.getExpansionLineNumber(Loc);
 }
 
 } // namespace structdb

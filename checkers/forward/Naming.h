@@ -35,12 +35,16 @@ public:
   // Whether it is a typedef or an enum with only such names, which is how macros assert.
   bool isAssertion(const clang::NamedDecl *Declaration) const;
 
+  // A config's `declare` starts there, and its line markers give names as they are to be stored.
+  void setDeclared(clang::SourceLocation Start) { Declared = Start; }
+
   unsigned line(clang::SourceLocation Loc) const;
 
   // Relative to the root; a system header outside it is named as it is included, "<stdint.h>".
   const std::string &file(clang::SourceLocation Loc);
 
 private:
+  bool isDeclared(clang::SourceLocation Loc) const;
   std::string scope(const clang::DeclContext *Context);
   TagName nameTagless(const clang::TagDecl *Tag, const std::string &Keyword);
   std::string nameFile(const std::string &Written, bool IsSystem) const;
@@ -54,6 +58,7 @@ private:
   std::string Root;
   std::unordered_map<const clang::TagDecl *, TagName> Tags;
   bool Preprocessed;
+  clang::SourceLocation Declared;
   const NumberTracker *Numbers; // the preprocessor owns it
   llvm::DenseMap<const clang::NamedDecl *, std::string> Renumbered;
   std::unordered_map<const char *, std::string> Files;

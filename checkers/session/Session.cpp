@@ -68,13 +68,14 @@ bool Session::open(GError **Error) {
   Preprocessor &PP = CI.getPreprocessor();
   ASTContext &Ctx = CI.getASTContext();
   hideAnalyzerMacro(PP);
-  std::string Root =
-      adopt(Chosen.Root.empty() ? structdb_path_project_root(".")
-                                : structdb_path_resolve(Chosen.Root.c_str(), nullptr));
+  Root = adopt(Chosen.Root.empty() ? structdb_path_project_root(".")
+                                   : structdb_path_resolve(Chosen.Root.c_str(), nullptr));
   bool Preprocessed =
       Profile ? Profile->is_preprocessed : CI.getFrontendOpts().Inputs.front().isPreprocessed();
   Sizes = std::make_unique<Measurer>(Ctx, PP, Profile.get());
   Names = std::make_unique<Naming>(Ctx, PP, Root, Preprocessed);
+  if (!readConfig(Error))
+    return false;
   Types = std::make_unique<Forwarder>(Ctx, PP, *Sizes, *Names, Chosen.Pedantic);
   Filter = std::make_unique<DiagnosticFilter>(CI.getDiagnostics(), Abi.gcc);
   describeTarget();
@@ -149,6 +150,10 @@ void Session::flush(Reporter Report) {
     Finding.file = g_strdup(Names->file(Loc).c_str());
     Finding.line = Names->line(Loc);
     Finding.column = SM.getExpansionColumnNumber(Loc);
+    if (Config &&
+        structdb_finding_is_in(&Finding, reinterpret_cast<char **>(Config->ignored_paths->pdata),
+                               Root.c_str()))
+      continue;
     structdb_manifest_add_finding(Manifest.get(), &Finding);
     Report(Finding, Loc);
   }
@@ -156,7 +161,7 @@ void Session::flush(Reporter Report) {
 }
 
 void Session::forward(const NamedDecl *Declaration, Reporter Report) {
-  if (!Forwarder::isDefinition(Declaration) || !Types->isOwn(Declaration))
+  if (Configured || !Forwarder::isDefinition(Declaration) || !Types->isOwn(Declaration))
     return;
   Types->forward(Declaration);
   flush(Report);
@@ -177,7 +182,10 @@ const TagDecl *Session::definitionNear(SourceLocation Loc) const {
 }
 
 void Session::sweep(bool Everything, Reporter Report) {
-  Types->sweep(CI.getASTContext().getTranslationUnitDecl(), Everything);
+  // A config may answer a finding, so all types are read and it is applied before any is told.
+  if (Configured)
+    return;
+  Types->sweep(CI.getASTContext().getTranslationUnitDecl(), Everything || Config);
   for (const auto &[Loc, Message] : Filter->IgnoredAttributes)
     Types->reportIgnored(Loc, definitionNear(Loc), Message.c_str());
   if (Sizes->pragmas())
@@ -185,6 +193,11 @@ void Session::sweep(bool Everything, Reporter Report) {
       Types->reportIgnored(Loc, nullptr,
                            "GCC ignores this #pragma pack, so the records after it keep their "
                            "padding; write 1, 2, 4, 8 or 16 itself, not a macro");
+  Types->reportOrphanHints();
+  if (Questions && (Everything || Config))
+    Types->answer(*Questions, CI.getPreprocessor());
+  if (Config)
+    applyConfig();
   flush(Report);
 }
 
@@ -211,8 +224,11 @@ bool Session::write(GError **Error) {
   if (Chosen.Calls && !structdb_callgraph_write_unit(Manifest->calls, Source.c_str(),
                                                      Chosen.CallGraphOutput.c_str(), Error))
     return false;
-  return !Chosen.Types || structdb_unit_write(&Types->db(), Source.c_str(), Chosen.Output.c_str(),
-                                              Chosen.OutputDir.c_str(), Error);
+  if (!Configured)
+    structdb_db_seal(&Types->db());
+  return !Chosen.Types ||
+         structdb_unit_write(Configured ? Configured.get() : &Types->db(), Source.c_str(),
+                             Chosen.Output.c_str(), Chosen.OutputDir.c_str(), Error);
 }
 
 void Session::finish() {
@@ -226,6 +242,8 @@ void Session::finish() {
     });
   if (Self->Chosen.Calls)
     Self->recordCalls();
+  if (!Self->Parsed)
+    return;
   GError *Error = nullptr;
   if (!structdb_db_check_limits(&Self->Types->db(), &Error) || !Self->write(&Error))
     Self->report(DiagnosticsEngine::Error, {}, std::string("StructDB: ") + Error->message);

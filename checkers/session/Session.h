@@ -17,9 +17,10 @@ struct Options {
   bool Types = false; // embedded.StructDB or the front-end plugin
   bool Calls = false; // embedded.CallGraph
   bool Pedantic = false;
-  std::string Output, OutputDir, Compiler, Disable, Root;
+  std::string Output, OutputDir, Compiler, Disable, Root, Config;
   std::string CallGraphOutput;
-  std::string Profile, Manifest, Chunks; // how `structdb scan` talks to a unit
+  // How `structdb scan` talks to a unit. `Declared` is set if the unit is a config's `declare`.
+  std::string Profile, Manifest, Chunks, Questions, Declared;
 };
 
 class Session {
@@ -46,6 +47,8 @@ public:
 
 private:
   bool open(GError **Error);
+  bool readConfig(GError **Error);
+  void applyConfig();
   bool write(GError **Error);
   bool writeManifest(GError **Error);
   void describeTarget();
@@ -64,6 +67,10 @@ private:
   bool RecordedCalls = false;
   Owned<structdb_profile> Profile;
   Owned<structdb_manifest> Manifest;
+  Owned<structdb_config> Config;
+  Owned<structdb_questions> Questions;
+  Owned<structdb_db> Configured; // the unit's types with the config applied
+  std::string Root;
   std::unique_ptr<Measurer> Sizes;
   std::unique_ptr<Naming> Names;
   std::unique_ptr<Forwarder> Types;

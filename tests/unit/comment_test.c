@@ -4,22 +4,21 @@
 
 #include <string.h>
 
-static bool constant(G_GNUC_UNUSED void *context, const char *name, uint64_t *value) {
-  *value = 7;
-  return !strcmp(name, "SEVEN");
+static char *evaluate(G_GNUC_UNUSED void *context, const char *expression) {
+  return strcmp(expression, "SEVEN") ? NULL : g_strdup("7");
 }
 
 static structdb_type *enumeration(G_GNUC_UNUSED void *context, G_GNUC_UNUSED const char *name) {
   return NULL;
 }
 
-static const structdb_names names = {NULL, constant, enumeration};
+static const structdb_names names = {NULL, evaluate, enumeration};
 
 /* The description of the declaration `int x` in `text`. */
 static void expect(const char *text, const char *description) {
   structdb_source source = {text, text + strlen(text)};
   g_autoptr(GString) joined = g_string_new(NULL);
-  structdb_comments found = {joined, NULL};
+  structdb_comments found = {.text = joined};
   structdb_comments_before(&found, source, strstr(text, "int x"));
   structdb_comments_after(&found, source, strstr(text, "int x") + strlen("int x"));
   structdb_arena arena;

@@ -42,9 +42,24 @@ static const char *comment_end(const char *at, const char *end) {
   return close ? close + 2 : NULL;
 }
 
-/* Doxygen's mark for a comment about what comes before it. */
+/* Such as <b> or <<<, which is text. */
+static bool is_tag(const char *at, const char *end) {
+  const char *next = at + 1;
+  while (next < end && g_ascii_isalnum(*next))
+    next++;
+  return next < end && (*next == '>' || *next == '<');
+}
+
+/* Of the comment's opening, with any mark of Doxygen's. */
+static size_t opening_bytes(const char *at, const char *end) {
+  if (end - at > 3 && strchr("*/!", at[2]) && at[3] == '<')
+    return 4;
+  return end - at > 2 && at[2] == '<' && !is_tag(at + 2, end) ? 3 : 2;
+}
+
+/* Whether it has the mark for a comment about what comes before it. */
 static bool points_back(const char *at, const char *end) {
-  return end - at > 3 && strchr("*/!", at[2]) && at[3] == '<';
+  return opening_bytes(at, end) > 2;
 }
 
 static void append_line(GString *text, const char *at, const char *end) {
@@ -59,10 +74,15 @@ static void append_line(GString *text, const char *at, const char *end) {
 }
 
 static void append(structdb_comments *found, const char *at, const char *end) {
+  if (found->taken && !g_hash_table_add(found->taken, (char *)at))
+    return;
+  structdb_mark *mark = found->marks ? g_tree_lookup(found->marks, at) : NULL;
+  if (mark)
+    mark->is_claimed = true;
   if (!found->hint_at)
-    found->hint_at = memmem(at, (size_t)(end - at), "structdb:", strlen("structdb:"));
+    found->hint_at = structdb_marker_find(at, end);
   bool block = at[1] == '*';
-  at += points_back(at, end) ? 4 : 2;
+  at += opening_bytes(at, end);
   end -= block ? 2 : 0;
   while (at < end && (*at == '/' || *at == '!'))
     at++;
@@ -109,6 +129,65 @@ static bool continues_trailing(structdb_source source, const char *comment, cons
   return memmem(previous, length, "//", 2) || memmem(previous, length, "/*", 2);
 }
 
+static const char *directive_end(const char *at, const char *end) {
+  while (at < end && *at != '\n') {
+    const char *comment = comment_end(at, end);
+    const char *after_slash = *at == '\\' ? skip_blanks(at + 1, end) : end;
+    if (after_slash < end && *after_slash == '\n')
+      at = after_slash + 1;
+    else
+      at = comment ? comment : at + 1;
+  }
+  return at;
+}
+
+/* Whether the text holds only blank lines, comments and directives that bring in no code. */
+static bool holds_no_code(const char *at, const char *end) {
+  while (at < end) {
+    const char *comment = comment_end(at, end);
+    if (comment)
+      at = comment;
+    else if (g_ascii_isspace(*at))
+      at++;
+    else if (*at == '#' && !starts(skip_blanks(at + 1, end), end, "include"))
+      at = directive_end(at, end);
+    else
+      return false;
+  }
+  return true;
+}
+
+/* Appends the comment at `at`, and those on the lines straight after it. */
+static void append_block(structdb_comments *found, const char *at, const char *limit) {
+  for (const char *end; at < limit && (end = comment_end(at, limit));) {
+    append(found, at, end);
+    at = skip_blanks(end, limit);
+    if (at < limit && *at == '\n')
+      at = skip_blanks(at + 1, limit);
+  }
+}
+
+/* `first` is where the declaration, or the comments straight above it, begin. */
+static void append_distant_hints(structdb_comments *found, structdb_source source,
+                                 const char *first) {
+  g_autoptr(GPtrArray) distant = g_ptr_array_new();
+  const char *limit = first;
+  for (structdb_mark *mark; (mark = structdb_marks_before(found->marks, limit));
+       limit = mark->begin) {
+    bool is_in_file = (uintptr_t)mark->begin >= (uintptr_t)source.begin && mark->end <= limit;
+    if (!is_in_file || mark->begin != line_start(source, mark->begin) ||
+        !holds_no_code(mark->end, limit))
+      break;
+    if (points_back(mark->begin, mark->end) || continues_trailing(source, mark->begin, first))
+      break;
+    g_ptr_array_add(distant, mark);
+  }
+  for (unsigned i = distant->len; i-- > 0;) {
+    const char *next = i ? ((structdb_mark *)distant->pdata[i - 1])->begin : first;
+    append_block(found, ((structdb_mark *)distant->pdata[i])->begin, next);
+  }
+}
+
 void structdb_comments_before(structdb_comments *found, structdb_source source, const char *at) {
   const char *first = comment_ending_at(source, at);
   if (!first) {
@@ -129,6 +208,8 @@ void structdb_comments_before(structdb_comments *found, structdb_source source, 
       break;
     first = earlier;
   }
+  if (found->marks)
+    append_distant_hints(found, source, first);
   for (const char *end; first < at && (end = comment_end(first, at));) {
     append(found, first, end);
     for (first = end; first < at && g_ascii_isspace(*first);)

@@ -1,18 +1,19 @@
 #include "frontend/comments/hint.h"
 
+#include "frontend/comments/marks.h"
+#include "frontend/comments/value.h"
+#include "library/base/nearest.h"
 #include "library/base/text.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static const char marker[] = "structdb:";
-static const char spaces[] = " \t\r\n";
 
 typedef struct reader {
   structdb_reading result;
   unsigned place;
   const structdb_names *names;
   structdb_arena *arena;
+  unsigned keys_seen; /* a bit for each */
 } reader;
 
 static void G_GNUC_PRINTF(2, 3) complain(reader *self, const char *format, ...) {
@@ -24,45 +25,28 @@ static void G_GNUC_PRINTF(2, 3) complain(reader *self, const char *format, ...) 
     self->result.problem = structdb_arena_text(self->arena, problem);
 }
 
-/* Appends a number or a named constant in decimal. */
-static bool append_constant(reader *self, GString *out, const char *key, const char *word) {
-  uint64_t value = 0;
-  if (!structdb_text_number(word, &value) &&
-      !self->names->constant(self->names->context, word, &value)) {
-    complain(self, "%s=%s is not a number, an enumerator or an integer macro", key, word);
-    return false;
-  }
-  g_string_append_printf(out, "%" PRId64, (int64_t)value);
-  return true;
+static void complain_of_word(reader *self, const char *problem, const char *word,
+                             const char *const *valid, size_t count) {
+  structdb_nearest search = {.wanted = word};
+  for (size_t i = 0; i < count; i++)
+    structdb_nearest_offer(&search, valid[i]);
+  complain(self, "%s (the nearest is '%s')", problem, search.best);
 }
 
-static bool append_case(reader *self, GString *out, const char *word) {
-  if (strcmp(word, "default") != 0)
-    return append_constant(self, out, "case", word);
-  g_string_append(out, word);
-  return true;
+/* In decimal. */
+static char *read_integer(reader *self, const char *key, const char *text) {
+  uint64_t number = 0;
+  if (structdb_text_number(text, &number))
+    return g_strdup_printf("%" PRId64, (int64_t)number);
+  g_autofree char *value = self->names->evaluate(self->names->context, text);
+  if (value && structdb_text_number(value, &number))
+    return g_strdup_printf("%" PRId64, (int64_t)number);
+  complain(self, "%s=%s is not a number or an integer constant", key, text);
+  return NULL;
 }
 
-static bool append_rule(reader *self, GString *out, const char *word) {
-  if (structdb_rule_find(word) < 0) {
-    complain(self, "ignore=%s names no rule", word);
-    return false;
-  }
-  g_string_append(out, word);
-  return true;
-}
-
-/* Adds to the list so far, so that `case=A case=B` means `case=A,B`. */
-static bool append_list(reader *self, GString *list, const char *value,
-                        bool (*append)(reader *, GString *, const char *)) {
-  g_auto(GStrv) words = g_strsplit(value, ",", -1);
-  for (char **word = words; *word; word++) {
-    if (list->len)
-      g_string_append_c(list, ',');
-    if (!append(self, list, *word))
-      return false;
-  }
-  return true;
+static char *extend_list(const char *list, const char *item) {
+  return list ? g_strconcat(list, ",", item, NULL) : g_strdup(item);
 }
 
 static void read_count(reader *self, const char *value) {
@@ -73,11 +57,13 @@ static void read_select(reader *self, const char *value) {
   structdb_hint_set_path(&self->result.hints.select, value, self->arena);
 }
 
-static void read_cases(reader *self, const char *value) {
+static void read_case(reader *self, const char *value) {
   structdb_case_hint *cases = &self->result.hints.cases;
-  g_autoptr(GString) list = g_string_new(cases->text);
-  if (append_list(self, list, value, append_case))
-    structdb_hint_set_cases(cases, list->str, self->arena);
+  g_autofree char *item =
+      strcmp(value, "default") ? read_integer(self, "case", value) : g_strdup(value);
+  g_autofree char *list = item ? extend_list(cases->text, item) : NULL;
+  if (list)
+    structdb_hint_set_cases(cases, list, self->arena);
 }
 
 static void read_enum(reader *self, const char *value) {
@@ -87,91 +73,133 @@ static void read_enum(reader *self, const char *value) {
 }
 
 static void read_id(reader *self, const char *value) {
-  g_autoptr(GString) id = g_string_new(NULL);
-  if (append_constant(self, id, "id", value))
-    structdb_hint_set_id(&self->result.hints.id, id->str, self->arena);
+  g_autofree char *id = read_integer(self, "id", value);
+  if (id)
+    structdb_hint_set_id(&self->result.hints.id, id, self->arena);
 }
 
 static void read_ignore(reader *self, const char *value) {
   structdb_ignore_hint *ignore = &self->result.hints.ignore;
-  g_autoptr(GString) list = g_string_new(ignore->text);
-  if (append_list(self, list, value, append_rule))
-    structdb_hint_set_ignore(ignore, list->str, self->arena);
+  g_autofree char *list = extend_list(ignore->text, value);
+  g_autofree char *problem = g_strdup_printf("ignore=%s names no rule", value);
+  if (structdb_rule_find(value) < 0)
+    complain_of_word(self, problem, value, structdb_rule_names, STRUCTDB_RULE_COUNT);
+  else
+    structdb_hint_set_ignore(ignore, list, self->arena);
 }
 
-enum { ANYWHERE = 0 };
+/* A division in the hint itself is exact. One inside a macro is C's. */
+static void read_ratio(reader *self, const char *key, const char *text, structdb_ratio_hint *hint) {
+  if (structdb_hint_set_ratio(hint, text, self->arena))
+    return;
+  g_autoptr(GString) expression = g_string_new(text);
+  g_string_replace(expression, "/", "*1.0/", 0);
+  g_autofree char *value = self->names->evaluate(self->names->context, expression->str);
+  if (!value || !structdb_hint_set_ratio(hint, value, self->arena))
+    complain(self, "%s=%s is not a number or a constant", key, text);
+}
+
+static void read_scale(reader *self, const char *value) {
+  structdb_ratio_hint *scale = &self->result.hints.scale;
+  read_ratio(self, "scale", value, scale);
+  if (g_strcmp0(scale->exact, "0") != 0)
+    return;
+  complain(self, "scale=%s is zero", value);
+  *scale = (structdb_ratio_hint){0};
+}
+
+static void read_offset(reader *self, const char *value) {
+  read_ratio(self, "offset", value, &self->result.hints.offset);
+}
+
+static void read_unit(reader *self, const char *value) {
+  self->result.hints.unit = structdb_arena_text(self->arena, value);
+}
+
+static void read_view(reader *self, const char *value) {
+  int view = structdb_text_index(value, structdb_view_names, STRUCTDB_VIEW_COUNT);
+  g_autofree char *problem = g_strdup_printf("as=%s is not be, le, text or bytes", value);
+  if (view < 0)
+    complain_of_word(self, problem, value, structdb_view_names, STRUCTDB_VIEW_COUNT);
+  else
+    self->result.hints.view = (structdb_view)view;
+}
+
+enum { ANYWHERE = 0, MEMBER = STRUCTDB_PLACE_MEMBER, RECORD = STRUCTDB_PLACE_RECORD };
+enum { WORD = 0, EXPRESSION = 1, LIST = 2 };
 
 typedef struct hint_key {
   const char *name;
   unsigned place;
-  void (*read)(reader *self, const char *value);
+  unsigned form;
+  void (*read)(reader *self, const char *value); /* once for each item of a list */
 } hint_key;
 
 static const hint_key keys[] = {
-    {"count", STRUCTDB_PLACE_MEMBER, read_count}, {"select", STRUCTDB_PLACE_MEMBER, read_select},
-    {"case", STRUCTDB_PLACE_MEMBER, read_cases},  {"enum", STRUCTDB_PLACE_MEMBER, read_enum},
-    {"id", STRUCTDB_PLACE_RECORD, read_id},       {"ignore", ANYWHERE, read_ignore},
+    {"count", MEMBER, WORD, read_count},
+    {"select", MEMBER, WORD, read_select},
+    {"case", MEMBER, EXPRESSION | LIST, read_case},
+    {"enum", MEMBER, WORD, read_enum},
+    {"id", RECORD, EXPRESSION, read_id},
+    {"ignore", ANYWHERE, WORD | LIST, read_ignore},
+    {"scale", MEMBER, EXPRESSION, read_scale},
+    {"offset", MEMBER, EXPRESSION, read_offset},
+    {"unit", MEMBER, WORD, read_unit},
+    {"as", MEMBER, WORD, read_view},
 };
 
-static const hint_key *find_key(const char *name) {
+static const hint_key *find_key(reader *self, const char *name) {
+  const char *names[G_N_ELEMENTS(keys)];
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-    if (!strcmp(keys[i].name, name))
-      return &keys[i];
+    names[i] = keys[i].name;
+  int index = structdb_text_index(name, names, G_N_ELEMENTS(keys));
+  if (index >= 0)
+    return &keys[index];
+  g_autofree char *problem = g_strdup_printf("'%s' is not a hint", name);
+  complain_of_word(self, problem, name, names, G_N_ELEMENTS(keys));
   return NULL;
 }
 
-static void apply(reader *self, const char *name, const char *value) {
-  const hint_key *key = find_key(name);
-  if (!*value)
-    complain(self, "%s= lacks its value", name);
-  else if (!key)
-    complain(self, "'%s' is not a hint; the hints are count, select, case, enum, id and ignore",
-             name);
-  else if (key->place == ANYWHERE || self->place & key->place)
+static void apply(reader *self, const hint_key *key, const char *value) {
+  if (!*value) {
+    complain(self, "%s= lacks its value", key->name);
+  } else if (key->place == ANYWHERE || self->place & key->place) {
+    /* `case=A case=B` means `case=A,B`, but cases from elsewhere give way. */
+    unsigned bit = 1U << (key - keys);
+    if (key->read == read_case && !(self->keys_seen & bit))
+      self->result.hints.cases = (structdb_case_hint){0};
+    self->keys_seen |= bit;
     key->read(self, value);
-  else if (!(self->place & STRUCTDB_PLACE_SHARED))
-    complain(self, "%s= belongs on a %s", name,
-             key->place == STRUCTDB_PLACE_RECORD ? "struct or union" : "member");
-}
-
-static size_t key_length(const char *at) {
-  size_t length = 0;
-  while (g_ascii_isalnum(at[length]) || at[length] == '_')
-    length++;
-  return length && at[length + strspn(at + length, " ")] == '=' ? length : 0;
-}
-
-/* Words joined by commas, without the punctuation of the sentence around them. */
-static const char *take_value(const char *at, GString *value) {
-  for (bool more = true; more;) {
-    at += strspn(at, " ");
-    size_t length = strcspn(at, spaces);
-    g_string_append_len(value, at, (gssize)length);
-    at += length;
-    more = length && at[-1] == ',' && !key_length(at + strspn(at, spaces));
+  } else if (!(self->place & STRUCTDB_PLACE_SHARED)) {
+    complain(self, "%s= belongs on a %s", key->name,
+             key->place == RECORD ? "struct or union" : "member");
   }
-  while (value->len && strchr(".,;)", value->str[value->len - 1]))
-    g_string_truncate(value, value->len - 1);
-  return at;
 }
 
-/* Reads the pairs after one marker, and returns where the prose goes on. */
+static const char *read_pair(reader *self, const char *at) {
+  g_autofree char *name = g_strndup(at, structdb_key_bytes(at));
+  const hint_key *key = find_key(self, name);
+  g_autoptr(GString) value = g_string_new(NULL);
+  for (const char *item = strchr(at, '=') + 1; item;) {
+    at = key && key->form & EXPRESSION ? structdb_value_take_expression(item, self->names, value)
+                                       : structdb_value_take_word(item, value);
+    if (key)
+      apply(self, key, value->str);
+    item = key && key->form & LIST ? structdb_value_next_item(at) : NULL;
+  }
+  return at + strspn(at, ".,;)");
+}
+
+/* Returns where the prose goes on. */
 static const char *read_pairs(reader *self, const char *at) {
-  at += strspn(at, spaces);
-  if (!key_length(at))
-    complain(self, "'structdb:' is not followed by key=value");
-  for (size_t length; (length = key_length(at)); at += strspn(at, spaces)) {
-    g_autofree char *key = g_strndup(at, length);
-    g_autoptr(GString) value = g_string_new(NULL);
-    at = take_value(strchr(at, '=') + 1, value);
-    apply(self, key, value->str);
-  }
+  for (at += strspn(at, " "); structdb_key_bytes(at); at += strspn(at, " "))
+    at = read_pair(self, at);
   return at;
 }
 
 static void append_words(GString *description, const char *at, const char *end) {
-  while ((at += strspn(at, spaces)) < end) {
-    size_t length = MIN(strcspn(at, spaces), (size_t)(end - at));
+  while ((at += strspn(at, " ")) < end) {
+    size_t length = MIN(strcspn(at, " "), (size_t)(end - at));
     if (description->len)
       g_string_append_c(description, ' ');
     g_string_append_len(description, at, (gssize)length);
@@ -187,11 +215,26 @@ structdb_reading structdb_hints_read(const char *text, unsigned place, const str
   g_autofree char *clean = structdb_text_clean(text, -1);
   g_autoptr(GString) description = g_string_new(NULL);
   const char *at = clean;
-  for (const char *found; (found = strstr(at, marker));) {
-    append_words(description, at, found);
-    at = read_pairs(&self, found + strlen(marker));
+  const char *end = clean + strlen(clean);
+  for (const char *marker; (marker = structdb_marker_find(at, end));) {
+    append_words(description, at, marker);
+    at = marker + STRUCTDB_MARKER_BYTES;
+    if (!structdb_key_bytes(at + strspn(at, " ")))
+      complain(&self, "'structdb:' is not followed by key=value");
+    at = read_pairs(&self, at);
   }
-  append_words(description, at, at + strlen(at));
+  append_words(description, at, end);
   self.result.description = structdb_arena_text(arena, description->str);
+  return self.result;
+}
+
+structdb_reading structdb_hints_read_pairs(const char *text, const structdb_hints *base,
+                                           unsigned place, const structdb_names *names,
+                                           structdb_arena *arena) {
+  reader self = {.result.hints = *base, .place = place, .names = names, .arena = arena};
+  g_autofree char *clean = structdb_text_clean(text, -1);
+  const char *rest = read_pairs(&self, clean);
+  if (*rest || !*clean)
+    complain(&self, "'%s' is not key=value", rest);
   return self.result;
 }

@@ -9,7 +9,8 @@ G_BEGIN_DECLS
 /* How hints learn what a name means where the declaration stands. */
 typedef struct structdb_names {
   void *context;
-  bool (*constant)(void *context, const char *name, uint64_t *value); /* enumerator or macro */
+  /* A constant expression of C's, exactly, as structdb_ratio_text writes it; or NULL. */
+  char *(*evaluate)(void *context, const char *expression);
   structdb_type *(*enumeration)(void *context, const char *name);
 } structdb_names;
 
@@ -26,6 +27,12 @@ typedef struct structdb_reading {
 /* The result's strings live in `arena`. */
 structdb_reading structdb_hints_read(const char *text, unsigned place, const structdb_names *names,
                                      structdb_arena *arena);
+
+/* For text that is only `key=value` pairs, with no marker and no prose. They go on top of `base`.
+ */
+structdb_reading structdb_hints_read_pairs(const char *text, const structdb_hints *base,
+                                           unsigned place, const structdb_names *names,
+                                           structdb_arena *arena);
 
 G_END_DECLS
 #endif

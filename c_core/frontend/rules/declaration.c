@@ -1,6 +1,6 @@
 /* Rules that one declaration decides by itself. */
 #include "frontend/rules/finding.h"
-#include "library/model/query.h"
+#include "frontend/rules/suitability.h"
 
 static void check_anonymous(GPtrArray *findings, const structdb_type *type, bool pedantic) {
   const char *kind = structdb_kind_names[type->kind];
@@ -15,47 +15,17 @@ static void check_anonymous(GPtrArray *findings, const structdb_type *type, bool
                           kind);
 }
 
-static void bad_hint(GPtrArray *findings, const structdb_type *type, const structdb_member *member,
-                     const char *key, const char *value, const char *problem) {
-  structdb_finding *finding = structdb_findings_add(
-      findings, STRUCTDB_RULE_BAD_HINT, type, member,
-      "hint %s=%s on '%s' %s, so the member cannot be decoded as intended; correct the hint", key,
-      value, structdb_member_label(member), problem);
-  if (finding && member->hints->origin)
-    finding->origin = member->hints->origin;
-}
-
-static void check_reference(GPtrArray *findings, const structdb_scope *scope,
-                            const structdb_member *member, const char *key,
-                            const structdb_path_hint *path) {
-  structdb_found found;
-  if (!structdb_scope_find(scope, path, &found))
-    bad_hint(findings, scope->record, member, key, path->text, "names no member of the record");
-  else if (!structdb_use_is_integer(found.member->use))
-    bad_hint(findings, scope->record, member, key, path->text,
-             "names a member that is not an integer");
-}
-
 static void check_hints(GPtrArray *findings, const structdb_scope *scope,
                         const structdb_member *member) {
-  const structdb_type *record = scope->record;
-  const structdb_hints *hints = member->hints;
-  if (hints->count.text && member->use->kind != STRUCTDB_USE_ARRAY)
-    bad_hint(findings, record, member, "count", hints->count.text, "needs an array");
-  else if (hints->count.text)
-    check_reference(findings, scope, member, "count", &hints->count);
-
-  if (hints->select.text && member->use->kind != STRUCTDB_USE_UNION)
-    bad_hint(findings, record, member, "select", hints->select.text, "needs a union");
-  else if (hints->select.text && !structdb_record_has_cases(member->use->ref))
-    bad_hint(findings, record, member, "select", hints->select.text, "has no case= in its union");
-  else if (hints->select.text)
-    check_reference(findings, scope, member, "select", &hints->select);
-
-  if (hints->cases.text && record->kind != STRUCTDB_UNION)
-    bad_hint(findings, record, member, "case", hints->cases.text, "needs a member of a union");
-  if (hints->enumeration && !structdb_use_is_integer(structdb_use_element(member->use)))
-    bad_hint(findings, record, member, "enum", hints->enumeration->key, "needs an integer");
+  g_autoptr(GPtrArray) faults = structdb_hint_faults(scope, member);
+  for (size_t i = 0; i < faults->len; i++) {
+    structdb_finding *finding = structdb_findings_add(
+        findings, STRUCTDB_RULE_BAD_HINT, scope->record, member,
+        "hint %s, so the member cannot be decoded as intended; correct the hint",
+        (char *)faults->pdata[i]);
+    if (finding && member->hints->origin)
+      finding->origin = member->hints->origin;
+  }
 }
 
 /* A zero-length array with members after it marks a position, as register maps do. */

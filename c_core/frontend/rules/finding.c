@@ -2,6 +2,7 @@
 
 #include "library/model/query.h"
 
+#include "host/path.h"
 #include <string.h>
 
 const structdb_rule_info structdb_rules_table[STRUCTDB_RULE_COUNT] = {
@@ -88,6 +89,20 @@ structdb_finding *structdb_findings_add(GPtrArray *findings, structdb_rule rule,
   va_end(arguments);
   g_ptr_array_add(findings, finding);
   return finding;
+}
+
+bool structdb_finding_is_in(const structdb_finding *finding, char *const *patterns,
+                            const char *root) {
+  if (!patterns || !*patterns || !finding->file)
+    return false;
+  g_autofree char *path = structdb_path_resolve(finding->file, root);
+  return structdb_path_matches(path, patterns, root);
+}
+
+void structdb_findings_ignore_paths(GPtrArray *findings, char *const *patterns, const char *root) {
+  for (unsigned i = findings->len; i-- > 0;)
+    if (structdb_finding_is_in(findings->pdata[i], patterns, root))
+      g_ptr_array_remove_index(findings, i);
 }
 
 static int compare_identity(const structdb_finding *a, const structdb_finding *b) {

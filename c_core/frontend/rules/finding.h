@@ -35,6 +35,11 @@ structdb_finding *structdb_findings_add(GPtrArray *findings, structdb_rule rule,
                                         const structdb_type *type, const structdb_member *member,
                                         const char *format, ...) G_GNUC_PRINTF(5, 6);
 
+/* Whether one of the patterns, as structdb_path_matches takes them, matches its file. */
+bool structdb_finding_is_in(const structdb_finding *finding, char *const *patterns,
+                            const char *root);
+void structdb_findings_ignore_paths(GPtrArray *findings, char *const *patterns, const char *root);
+
 /* Sorts by place, and drops repeats and the rules in `disabled`. */
 void structdb_findings_settle(GPtrArray *findings, unsigned disabled);
 

@@ -11,9 +11,9 @@ G_BEGIN_DECLS
 structdb_type *structdb_unit_add(structdb_db *db, structdb_type *type, GPtrArray *findings,
                                  bool pedantic);
 
-/* Seals `db` and writes it to `output`, or else into `folder` under a name that no other unit
+/* Writes the sealed `db` to `output`, or else into `folder` under a name that no other unit
  * takes, or else to NAME.structdb.xml for the source file NAME.c. Empty texts count as absent. */
-bool structdb_unit_write(structdb_db *db, const char *source, const char *output,
+bool structdb_unit_write(const structdb_db *db, const char *source, const char *output,
                          const char *folder, GError **error);
 
 /* Writes the types into `folder` as chunks: one small database for each file that defines types,

@@ -2,6 +2,7 @@
 #include "host/database_file.h"
 #include "host/path.h"
 #include "library/base/hash.h"
+#include "library/model/protocol.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -12,12 +13,14 @@ static uint64_t unit_hash(const structdb_db *db, const char *source) {
   uint64_t hash = structdb_hash_text(structdb_hash_text(0, path), db->target.triple);
   for (size_t i = 0; i < db->types->len; i++)
     hash = structdb_hash_number(hash, structdb_db_type(db, i)->shape_hash);
+  g_autoptr(GArray) constants = structdb_db_constants(db);
+  for (size_t i = 0; i < constants->len; i++)
+    hash = structdb_hash_text(hash, g_array_index(constants, structdb_constant, i).value);
   return hash;
 }
 
-bool structdb_unit_write(structdb_db *db, const char *source, const char *output,
+bool structdb_unit_write(const structdb_db *db, const char *source, const char *output,
                          const char *folder, GError **error) {
-  structdb_db_seal(db);
   if (*output)
     return structdb_xml_write_file(db, output, error);
   if (*folder && g_mkdir_with_parents(folder, 0777) != 0)

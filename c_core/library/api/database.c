@@ -1,6 +1,6 @@
 /* The public face of a database. */
 #include "library/model/lookup.h"
-#include "library/model/model.h"
+#include "library/model/protocol.h"
 #include "library/xml/xml.h"
 
 structdb_error *structdb_db_open(const char *path, structdb_db **db) {
@@ -34,6 +34,11 @@ structdb_error *structdb_db_find(const structdb_db *db, const char *name,
 
 const structdb_type *structdb_db_type_at(const structdb_db *db, size_t index) {
   return index < db->types->len ? structdb_db_type(db, index) : NULL;
+}
+
+const char *structdb_db_protocol_at(const structdb_db *db, size_t index) {
+  return index < db->protocols->len ? ((const structdb_protocol *)db->protocols->pdata[index])->name
+                                    : NULL;
 }
 
 const char *structdb_db_triple(const structdb_db *db) {

@@ -4,13 +4,19 @@
 #include "library/print/print.h"
 #include "library/print/scalar.h"
 
-structdb_error *structdb_decoder_create(const structdb_db *db, const structdb_type *type,
-                                        const char *fields, structdb_decoder **decoder) {
+structdb_error *structdb_decoder_create_with(const structdb_db *db, const structdb_type *type,
+                                             const char *fields, unsigned flags,
+                                             structdb_decoder **decoder) {
   GError *error = NULL;
-  structdb_decoder *planned = structdb_decoder_new(db, type, fields, &error);
+  structdb_decoder *planned = structdb_decoder_new(db, type, fields, flags, &error);
   if (planned)
     *decoder = planned;
   return (structdb_error *)error;
+}
+
+structdb_error *structdb_decoder_create(const structdb_db *db, const structdb_type *type,
+                                        const char *fields, structdb_decoder **decoder) {
+  return structdb_decoder_create_with(db, type, fields, 0, decoder);
 }
 
 structdb_error *structdb_decoder_measure(const structdb_decoder *decoder, const void *bytes,
@@ -101,6 +107,10 @@ structdb_value_kind structdb_value_get_kind(const structdb_value *value) {
 
 const char *structdb_value_name(const structdb_value *value) {
   return value->kind == STRUCTDB_VALUE_END ? NULL : value->node->name;
+}
+
+const char *structdb_value_unit(const structdb_value *value) {
+  return value->kind == STRUCTDB_VALUE_END ? NULL : value->node->unit;
 }
 
 int64_t structdb_value_integer(const structdb_value *value) {

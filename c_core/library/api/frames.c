@@ -1,9 +1,10 @@
 /* The public face of a frame. */
 #include "library/frames/frame.h"
 #include "library/print/print.h"
+#include "library/print/quote.h"
 
 static bool has_header(const structdb_frame *frame) {
-  return frame->protocol->id.steps != NULL;
+  return !frame->wire->quirks.is_headless;
 }
 
 const structdb_type *structdb_frame_type(const structdb_frame *frame) {
@@ -11,7 +12,7 @@ const structdb_type *structdb_frame_type(const structdb_frame *frame) {
 }
 
 int64_t structdb_frame_id(const structdb_frame *frame) {
-  return (int64_t)frame->message->id;
+  return (int64_t)frame->message->listing.id;
 }
 
 uint64_t structdb_frame_offset_bytes(const structdb_frame *frame) {
@@ -27,7 +28,7 @@ const structdb_decoder *structdb_frame_header(const structdb_frame *frame, const
   }
   *bytes = frame->header.data;
   *size_bytes = frame->header.size_bytes;
-  return frame->protocol->header.decoder;
+  return frame->wire->header;
 }
 
 const structdb_decoder *structdb_frame_payload(const structdb_frame *frame, const void **bytes,
@@ -42,9 +43,9 @@ static void print_json_message(structdb_sink *sink, const structdb_frame *frame)
   structdb_sink_text(sink, "{\"type\":");
   structdb_sink_text(sink, message->json_name);
   structdb_sink_text(sink, ",\"id\":");
-  structdb_sink_decimal(sink, message->id, true);
+  structdb_sink_decimal(sink, message->listing.id, true);
   structdb_sink_text(sink, ",\"header\":");
-  structdb_print_record(sink, frame->protocol->header.decoder, frame->header, STRUCTDB_FORMAT_JSON);
+  structdb_print_record(sink, frame->wire->header, frame->header, STRUCTDB_FORMAT_JSON);
   structdb_sink_text(sink, ",\"payload\":");
   structdb_print_record(sink, message->decoder, frame->payload, STRUCTDB_FORMAT_JSON);
   structdb_sink_char(sink, '}');
@@ -67,6 +68,61 @@ structdb_error *structdb_frame_print(const structdb_frame *frame, structdb_forma
     print_json_message(&sink, frame);
   else
     structdb_print_record(&sink, decoder, frame->payload, format);
+  structdb_print_end(&sink, &error);
+  return (structdb_error *)error;
+}
+
+static const structdb_path *find_column(const GArray *columns, const char *name, size_t likely) {
+  for (size_t i = 0; i < columns->len; i++) {
+    const structdb_path *column =
+        &g_array_index(columns, structdb_path, (likely + i) % columns->len);
+    if (!strcmp(column->text, name))
+      return column;
+  }
+  return NULL;
+}
+
+/* Several protocols share one table, so a column that this frame's header lacks stays empty. */
+static void print_header_cells(structdb_sink *sink, const structdb_frame *frame,
+                               structdb_format format) {
+  for (size_t i = 0; i < frame->header_columns->len; i++) {
+    const char *name = frame->header_columns->pdata[i];
+    const structdb_path *column = find_column(frame->wire->header->columns, name, i);
+    structdb_value value;
+    if (format == STRUCTDB_FORMAT_CSV_HEADER) {
+      g_autofree char *title = g_strconcat("header.", name, NULL);
+      structdb_print_string(sink, structdb_bytes_of(title), STRUCTDB_FORMAT_CSV);
+    } else if (column && structdb_locate(column, frame->header, &value)) {
+      structdb_print_cell(sink, &value);
+    }
+    structdb_sink_char(sink, ',');
+  }
+}
+
+static bool check_row(const structdb_frame *frame, const structdb_decoder *decoder,
+                      structdb_format format, GError **error) {
+  if (format != STRUCTDB_FORMAT_CSV && format != STRUCTDB_FORMAT_CSV_HEADER)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "a row is CSV");
+  if (decoder->plan.type != structdb_frame_type(frame))
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
+                            "the decoder is not for the frame's type");
+  return structdb_print_check(decoder, format, error) &&
+         structdb_print_check(frame->wire->header, format, error);
+}
+
+structdb_error *structdb_frame_print_row(const structdb_frame *frame,
+                                         const structdb_decoder *fields, structdb_format format,
+                                         FILE *stream) {
+  const structdb_decoder *decoder = fields ? fields : frame->message->decoder;
+  GError *error = NULL;
+  if (!check_row(frame, decoder, format, &error))
+    return (structdb_error *)error;
+  structdb_sink sink;
+  structdb_sink_init(&sink, stream, NULL);
+  /* A type that holds the header has its members first already. */
+  if (!frame->message->holds_header || decoder->fields)
+    print_header_cells(&sink, frame, format);
+  structdb_print_record(&sink, decoder, frame->payload, format);
   structdb_print_end(&sink, &error);
   return (structdb_error *)error;
 }

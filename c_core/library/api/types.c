@@ -1,5 +1,5 @@
 /* The public face of types, members and uses. */
-#include "library/model/model.h"
+#include "library/model/query.h"
 
 structdb_kind structdb_type_kind(const structdb_type *type) {
   return type->kind;
@@ -114,6 +114,22 @@ const char *structdb_member_selected_by(const structdb_member *member) {
 
 const structdb_type *structdb_member_shown_as_enum(const structdb_member *member) {
   return member->hints->enumeration;
+}
+
+const char *structdb_member_scale(const structdb_member *member) {
+  return member->hints->scale.exact;
+}
+
+const char *structdb_member_scale_offset(const structdb_member *member) {
+  return member->hints->offset.exact;
+}
+
+const char *structdb_member_unit(const structdb_member *member) {
+  return member->hints->unit;
+}
+
+structdb_view structdb_member_shown_as(const structdb_member *member) {
+  return structdb_member_view(member);
 }
 
 bool structdb_member_case_at(const structdb_member *member, size_t index, int64_t *value) {

@@ -75,3 +75,46 @@ char *structdb_ratio_decimal(const mpq_t ratio) {
     g_string_insert_c(text, (gssize)(text->len - decimals), '.');
   return g_string_free(g_string_prepend(text, mpq_sgn(ratio) < 0 ? "-" : ""), FALSE);
 }
+
+char *structdb_ratio_text(const mpq_t ratio) {
+  char *decimal = structdb_ratio_decimal(ratio);
+  if (decimal)
+    return decimal;
+  size_t size_bytes =
+      mpz_sizeinbase(mpq_numref(ratio), 10) + mpz_sizeinbase(mpq_denref(ratio), 10) + 3;
+  return mpq_get_str(g_malloc(size_bytes), 10, ratio);
+}
+
+char *structdb_ratio_canonical(const char *text) {
+  mpq_t ratio;
+  mpq_init(ratio);
+  char *canonical = NULL;
+  if (structdb_ratio_parse(text, ratio))
+    canonical = structdb_ratio_text(ratio);
+  mpq_clear(ratio);
+  return canonical;
+}
+
+static bool apply(mpq_t left, char sign, const mpq_t right) {
+  if (sign == '+')
+    mpq_add(left, left, right);
+  else if (sign == '-')
+    mpq_sub(left, left, right);
+  else if (sign == '*')
+    mpq_mul(left, left, right);
+  else if (sign == '/' && mpq_sgn(right))
+    mpq_div(left, left, right);
+  else
+    return false;
+  return true;
+}
+
+char *structdb_ratio_combine(const char *left, char sign, const char *right) {
+  mpq_t result;
+  mpq_t operand;
+  mpq_inits(result, operand, (mpq_ptr)NULL);
+  bool has_operands = structdb_ratio_parse(left, result) && structdb_ratio_parse(right, operand);
+  char *text = has_operands && apply(result, sign, operand) ? structdb_ratio_text(result) : NULL;
+  mpq_clears(result, operand, (mpq_ptr)NULL);
+  return text;
+}

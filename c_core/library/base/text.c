@@ -33,3 +33,10 @@ int structdb_text_compare(const void *left, const void *right) {
 const char *structdb_text_plural(uint64_t count) {
   return count == 1 ? "" : "s";
 }
+
+int structdb_text_index(const char *word, const char *const *words, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (!g_strcmp0(words[i], word))
+      return (int)i;
+  return -1;
+}

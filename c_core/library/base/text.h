@@ -15,6 +15,9 @@ bool structdb_text_number(const char *text, uint64_t *value);
 /* For sorting a GPtrArray of strings. */
 int structdb_text_compare(const void *left, const void *right);
 
+/* The index of `word` among `words`, some of which may be NULL; else -1. */
+int structdb_text_index(const char *word, const char *const *words, size_t count);
+
 /* "" for one, "s" for any other count. */
 const char *structdb_text_plural(uint64_t count);
 

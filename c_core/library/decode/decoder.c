@@ -94,10 +94,15 @@ static bool choose_fields(structdb_decoder *decoder, const char *fields, GError 
 }
 
 structdb_decoder *structdb_decoder_new(const structdb_db *db, const structdb_type *type,
-                                       const char *fields, GError **error) {
+                                       const char *fields, unsigned flags, GError **error) {
+  if (flags & ~(unsigned)STRUCTDB_DECODE_RAW) {
+    structdb_error_set_as(error, STRUCTDB_ERROR_INVALID, "there is no such flag");
+    return NULL;
+  }
   g_autoptr(structdb_decoder) decoder = g_new0(structdb_decoder, 1);
   structdb_arena_init(&decoder->arena);
-  if (!structdb_plan_init(&decoder->plan, db, type, &decoder->arena, error) ||
+  if (!structdb_plan_init(&decoder->plan, db, type, flags & STRUCTDB_DECODE_RAW, &decoder->arena,
+                          error) ||
       !choose_fields(decoder, fields, error))
     return NULL;
   return g_steal_pointer(&decoder);

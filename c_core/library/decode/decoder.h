@@ -15,7 +15,7 @@ struct structdb_decoder {
 
 /* See structdb_decoder_create. */
 structdb_decoder *structdb_decoder_new(const structdb_db *db, const structdb_type *type,
-                                       const char *fields, GError **error);
+                                       const char *fields, unsigned flags, GError **error);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_decoder, structdb_decoder_destroy)
 
 #endif

@@ -11,6 +11,7 @@ typedef struct planner {
   structdb_arena *arena;
   GHashTable *enumerations;
   size_t nodes;
+  bool is_raw;
   GError **error;
 } planner;
 
@@ -19,6 +20,7 @@ typedef struct place {
   const structdb_scope *scope;
   uint64_t offset_bits; /* in the scope's terms */
   bool big_endian, at_end, speculative, is_base;
+  bool joins_bytes; /* an array of bytes is one number */
 } place;
 
 static bool plan_use(planner *self, structdb_node *node, const structdb_use *use,
@@ -73,14 +75,16 @@ static const structdb_enumeration *plan_enumeration(planner *self, const structd
 static bool plan_control(planner *self, structdb_node *node, const char *key,
                          const structdb_path_hint *path, place at) {
   structdb_found found;
-  if (!structdb_scope_find(at.scope, path, &found) || !structdb_use_is_integer(found.member->use))
+  if (!structdb_scope_find(at.scope, path, &found) ||
+      !structdb_member_reads_as_integer(found.member))
     return structdb_fail_as(self->error, STRUCTDB_ERROR_MALFORMED,
                             "cannot decode '%s': the hint %s=%s on '%s' names no integer member",
                             self->plan->type->id, key, path->text,
                             node->name ? node->name : "a union");
-  structdb_control control = {
-      path->text, found.offset_bits - at.offset_bits, (unsigned)structdb_member_bits(found.member),
-      found.member->big_endian, structdb_encoding_is_signed(found.member->use->encoding)};
+  structdb_control control = {path->text, found.offset_bits - at.offset_bits,
+                              (unsigned)structdb_member_bits(found.member),
+                              structdb_member_reads_big_endian(found.member),
+                              structdb_encoding_is_signed(found.member->use->encoding)};
   node->control = structdb_arena_copy(self->arena, &control, 1, sizeof control);
   return true;
 }
@@ -119,6 +123,17 @@ static bool is_decoded(const structdb_member *member, place at) {
          (member->name || structdb_member_is_transparent(member));
 }
 
+/* A hint that does not suit its member was reported when the source was read. */
+static structdb_hints usable_hints(const planner *self, const structdb_member *member) {
+  structdb_hints hints = *member->hints;
+  hints.view = structdb_member_view(member);
+  if (self->is_raw || !structdb_member_is_quantity(member)) {
+    hints.scale = hints.offset = (structdb_ratio_hint){0};
+    hints.unit = NULL;
+  }
+  return hints;
+}
+
 static bool plan_member(planner *self, structdb_node *node, const structdb_member *member,
                         place at) {
   node->offset_bits = member->offset_bits;
@@ -127,10 +142,12 @@ static bool plan_member(planner *self, structdb_node *node, const structdb_membe
   if (member->name)
     set_name(self, node, member->name);
   node->cases = &member->hints->cases;
-  at.big_endian = member->big_endian;
+  at.big_endian = structdb_member_reads_big_endian(member);
   at.offset_bits += member->offset_bits;
   at.is_base = member->role != STRUCTDB_ROLE_FIELD;
-  return plan_use(self, node, member->use, member->hints, at);
+  structdb_hints hints = usable_hints(self, member);
+  at.joins_bytes = structdb_member_is_joined(member);
+  return plan_use(self, node, member->use, &hints, at);
 }
 
 static bool plan_record(planner *self, structdb_node *node, const structdb_type *record, place at) {
@@ -179,9 +196,15 @@ static bool is_char_array(const structdb_use *array) {
          array->inner->size_bits == 8;
 }
 
+static bool is_string(const structdb_use *array, const structdb_hints *hints) {
+  if (hints->view == STRUCTDB_VIEW_TEXT)
+    return array->inner->kind != STRUCTDB_USE_ARRAY;
+  return hints->view == STRUCTDB_VIEW_PLAIN && is_char_array(array) && !hints->enumeration;
+}
+
 static bool plan_array(planner *self, structdb_node *node, const structdb_use *use,
                        const structdb_hints *hints, place at) {
-  bool is_text = is_char_array(use) && !hints->enumeration;
+  bool is_text = is_string(use, hints);
   node->kind = is_text ? STRUCTDB_VALUE_STRING : STRUCTDB_VALUE_ARRAY;
   node->capacity = use->count;
   if (hints->count.text && !plan_control(self, node, "count", &hints->count, at))
@@ -195,9 +218,11 @@ static bool plan_array(planner *self, structdb_node *node, const structdb_use *u
   node->children = element;
   node->child_count = 1;
   element->size_bits = use->inner->size_bits;
-  place inner = {.big_endian = at.big_endian, .speculative = at.speculative};
-  if (!plan_use(self, element, use->inner, &(structdb_hints){.enumeration = hints->enumeration},
-                inner))
+  place inner = {
+      .big_endian = at.big_endian, .speculative = at.speculative, .joins_bytes = at.joins_bytes};
+  structdb_hints of_element = *hints;
+  of_element.count = of_element.select = (structdb_path_hint){0};
+  if (!plan_use(self, element, use->inner, &of_element, inner))
     return false;
   node->values = 1 + (is_text ? 0 : structdb_saturate_product(use->count, element->values));
   node->variable = node->control || node->takes_rest || element->variable;
@@ -224,6 +249,10 @@ static bool plan_use(planner *self, structdb_node *node, const structdb_use *use
   node->reach_bits = node->size_bits;
   node->values = 1;
   node->speculative = at.speculative;
+  node->unit = hints->unit;
+  structdb_use joined = {.encoding = STRUCTDB_ENCODING_UNSIGNED, .size_bits = use->size_bits};
+  if (at.joins_bytes && use->inner && !use->inner->inner)
+    use = &joined;
   if (use->kind == STRUCTDB_USE_ARRAY)
     return plan_array(self, node, use, hints, at);
   if (structdb_use_is_record(use)) {
@@ -237,9 +266,11 @@ static bool plan_use(planner *self, structdb_node *node, const structdb_use *use
   node->is_signed = structdb_encoding_is_signed(use->encoding);
   node->big_endian = at.big_endian;
   node->stored_kind = node->kind;
-  if (use->fraction_bits) {
+  bool is_scaled = use->fraction_bits || hints->scale.exact || hints->offset.exact;
+  if (is_scaled && !self->is_raw) {
     node->kind = STRUCTDB_VALUE_FLOAT;
-    node->scale = structdb_scale_create(self->arena, use->fraction_bits, NULL, NULL);
+    node->scale = structdb_scale_create(self->arena, use->fraction_bits, hints->scale.exact,
+                                        hints->offset.exact);
   }
   const structdb_type *enumeration = hints->enumeration ? hints->enumeration : use->ref;
   if (enumeration && structdb_kind_is_integer(node->kind)) {
@@ -270,10 +301,10 @@ static bool describe_root(const structdb_type *type, structdb_use *use, GError *
 }
 
 bool structdb_plan_init(structdb_plan *plan, const structdb_db *db, const structdb_type *type,
-                        structdb_arena *arena, GError **error) {
+                        bool is_raw, structdb_arena *arena, GError **error) {
   *plan = (structdb_plan){.type = type};
   g_autoptr(GHashTable) enumerations = g_hash_table_new(NULL, NULL);
-  planner self = {plan, arena, enumerations, 0, error};
+  planner self = {plan, arena, enumerations, 0, is_raw, error};
   structdb_use use;
   if (!describe_root(type, &use, error))
     return false;

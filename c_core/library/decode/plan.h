@@ -39,6 +39,7 @@ typedef struct structdb_node {
   structdb_encoding encoding;
   const structdb_enumeration *enumeration;
   const structdb_scale *scale; /* of a FLOAT that is worked out from what is stored */
+  const char *unit;
   structdb_value_kind stored_kind;
   struct structdb_node *children; /* a record's members, or an array's one element */
   size_t child_count;
@@ -59,9 +60,9 @@ typedef struct structdb_plan {
   bool takes_rest; /* and that array has no count */
 } structdb_plan;
 
-/* The nodes live in `arena`, and borrow from the database. */
+/* The nodes live in `arena`, and borrow from the database. A raw plan scales nothing. */
 bool structdb_plan_init(structdb_plan *plan, const structdb_db *db, const structdb_type *type,
-                        structdb_arena *arena, GError **error);
+                        bool is_raw, structdb_arena *arena, GError **error);
 
 static inline uint64_t structdb_saturate_product(uint64_t a, uint64_t b) {
   guint64 product = 0;

@@ -35,7 +35,7 @@ const structdb_node *structdb_selected(const structdb_node *record, structdb_byt
   for (const structdb_node *child = record->children;
        child < record->children + record->child_count; child++) {
     for (size_t i = 0; i < child->cases->value_count; i++)
-      if (child->cases->values[i] == selector)
+      if (structdb_case_matches(child->cases->values[i], selector, record->control->width_bits))
         return child;
     if (child->cases->is_default)
       fallback = child;

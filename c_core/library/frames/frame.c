@@ -3,20 +3,7 @@
 #include "library/decode/measure.h"
 
 #include <inttypes.h>
-
-static uint64_t read_integer(const structdb_path *path, structdb_bytes header) {
-  structdb_value value;
-  return structdb_locate(path, header, &value) ? structdb_value_bits(&value) : 0;
-}
-
-static uint64_t read_sync(const structdb_path *path, structdb_bytes header) {
-  structdb_value value;
-  if (!structdb_locate(path, header, &value))
-    return 0;
-  /* An array of sync bytes reads in the order in which they are sent. */
-  bool big_endian = !structdb_kind_is_number(value.kind) || value.node->big_endian;
-  return structdb_bits_read(header, value.offset_bits, (unsigned)value.node->size_bits, big_endian);
-}
+#include <string.h>
 
 /* The bytes between the start of a final open array and its record's sizeof. */
 static size_t tail_padding(const structdb_plan *plan) {
@@ -26,13 +13,13 @@ static size_t tail_padding(const structdb_plan *plan) {
   return (size_t)((root->size_bits - root->reach_bits) / 8);
 }
 
-size_t structdb_frame_padding(const structdb_protocol *protocol, const structdb_plan *plan) {
-  return protocol->padded ? tail_padding(plan) : 0;
+size_t structdb_frame_padding(const structdb_wire *wire, const structdb_plan *plan) {
+  return wire->quirks.is_padded ? tail_padding(plan) : 0;
 }
 
-bool structdb_frame_measure(const structdb_protocol *protocol, const structdb_plan *plan,
+bool structdb_frame_measure(const structdb_wire *wire, const structdb_plan *plan,
                             structdb_bytes bytes, size_t *size_bytes, GError **error) {
-  size_t padding_bytes = structdb_frame_padding(protocol, plan);
+  size_t padding_bytes = structdb_frame_padding(wire, plan);
   if (plan->takes_rest)
     bytes.size_bytes -= MIN(padding_bytes, bytes.size_bytes);
   if (!structdb_measure(plan, bytes, size_bytes, error))
@@ -50,26 +37,12 @@ static bool fail_to_fit(const structdb_plan *plan, size_t given_bytes, size_t ne
 
 /* Senders differ on a flexible record's tail padding, so unless it is stated, any of it may come.
  */
-static size_t spare_bytes_allowed(const structdb_protocol *protocol, const structdb_plan *plan) {
-  if (protocol->padded)
+static size_t spare_bytes_allowed(const structdb_wire *wire, const structdb_plan *plan) {
+  if (wire->quirks.is_padded)
     return 0;
   bool has_counted_tail = plan->has_tail && !plan->takes_rest;
   size_t rounding_bytes = has_counted_tail ? (size_t)MAX(plan->type->align_bytes, 1) - 1 : 0;
   return MAX(tail_padding(plan), rounding_bytes);
-}
-
-/* A payload must be as long as its type says. It is then cut to its last value. */
-static bool check_payload(structdb_frame *frame, GError **error) {
-  const structdb_plan *plan = &frame->message->decoder->plan;
-  size_t given_bytes = frame->payload.size_bytes;
-  size_t needed_bytes = 0;
-  if (!structdb_frame_measure(frame->protocol, plan, frame->payload, &needed_bytes, error))
-    return false;
-  if (given_bytes < needed_bytes ||
-      given_bytes - needed_bytes > spare_bytes_allowed(frame->protocol, plan))
-    return fail_to_fit(plan, given_bytes, needed_bytes, error);
-  frame->payload.size_bytes = needed_bytes - structdb_frame_padding(frame->protocol, plan);
-  return structdb_take_record(plan, &frame->payload, error);
 }
 
 /* Whether the record's size is one number, and enough of it has come to tell which. */
@@ -79,114 +52,208 @@ static bool has_exact_size(const structdb_plan *plan, structdb_bytes so_far) {
   return !plan->root.variable || structdb_bytes_hold(so_far, 0, plan->root.reach_bits);
 }
 
+static bool whole_payload_fits(const structdb_frame *frame, GError **why) {
+  const structdb_wire *wire = frame->wire;
+  const structdb_plan *plan = &frame->message->decoder->plan;
+  size_t given_bytes = frame->payload.size_bytes;
+  size_t needed_bytes = 0;
+  if (!structdb_frame_measure(wire, plan, frame->payload, &needed_bytes, why))
+    return false;
+  if (given_bytes < needed_bytes)
+    return wire->fills_short || fail_to_fit(plan, given_bytes, needed_bytes, why);
+  bool is_too_long = given_bytes - needed_bytes > spare_bytes_allowed(wire, plan);
+  return !is_too_long || wire->cuts_long || fail_to_fit(plan, given_bytes, needed_bytes, why);
+}
+
 /* Refuses a wrong length as early as it can be known, rather than wait for that many bytes. */
-static bool check_partial_payload(const structdb_frame *frame, size_t stated_bytes,
-                                  GError **error) {
+static bool partial_payload_fits(const structdb_frame *frame, size_t stated_bytes, GError **why) {
   const structdb_plan *plan = &frame->message->decoder->plan;
   size_t needed_bytes = 0;
-  if (!structdb_measure(plan, frame->payload, &needed_bytes, error))
+  if (!structdb_measure(plan, frame->payload, &needed_bytes, why))
     return false;
-  bool is_too_short = stated_bytes < needed_bytes;
-  bool is_too_long = stated_bytes > needed_bytes && has_exact_size(plan, frame->payload);
-  if (is_too_short || is_too_long)
-    return fail_to_fit(plan, stated_bytes, needed_bytes, error);
+  bool is_too_short = stated_bytes < needed_bytes && !frame->wire->fills_short;
+  bool is_too_long = stated_bytes > needed_bytes && !frame->wire->cuts_long;
+  if (is_too_short || (is_too_long && has_exact_size(plan, frame->payload)))
+    return fail_to_fit(plan, stated_bytes, needed_bytes, why);
   return true;
 }
 
 static size_t payload_start(const structdb_frame *frame) {
-  return frame->message->holds_header ? 0 : frame->protocol->header_bytes;
+  return frame->message && frame->message->holds_header ? 0 : frame->wire->header_bytes;
 }
 
-/* Where the payload ends, by the header's length. */
-static bool find_stated_end(const structdb_frame *frame, size_t *end, GError **error) {
-  const structdb_protocol *protocol = frame->protocol;
-  uint64_t length = read_integer(&protocol->length, frame->header);
-  bool inclusive = protocol->length_includes_header;
-  if (length > STRUCTDB_MAX_RECORD_BYTES || (inclusive && length < protocol->header_bytes))
-    return structdb_fail_as(error, STRUCTDB_ERROR_MALFORMED, "the length %" PRId64 " is impossible",
-                            (int64_t)length);
-  *end = (size_t)length + (inclusive ? 0 : protocol->header_bytes);
+static bool find_size(const structdb_frame *frame, const structdb_formula *formula,
+                      const char *name, size_t *size_bytes, GError **why) {
+  int64_t value = 0;
+  if (!structdb_formula_evaluate(formula, frame->header, &value))
+    return structdb_fail_as(why, STRUCTDB_ERROR_MALFORMED, "the %s cannot be worked out", name);
+  if (value < 0 || value > STRUCTDB_MAX_RECORD_BYTES)
+    return structdb_fail_as(why, STRUCTDB_ERROR_MALFORMED, "the %s %" PRId64 " is impossible", name,
+                            value);
+  *size_bytes = (size_t)value;
+  return true;
+}
+
+static bool find_stated_end(const structdb_frame *frame, size_t *end, GError **why) {
+  if (!find_size(frame, &frame->wire->length, "length", end, why))
+    return false;
+  *end += frame->wire->header_bytes;
   return true;
 }
 
 /* Where the payload ends, by its own type. */
 static bool find_implied_end(const structdb_frame *frame, structdb_bytes bytes, size_t *end,
-                             GError **error) {
+                             GError **why) {
+  if (!frame->message)
+    return false;
   const structdb_plan *plan = &frame->message->decoder->plan;
   if (plan->takes_rest)
-    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
+    return structdb_fail_as(why, STRUCTDB_ERROR_INVALID,
                             "%s ends in an array with no count, so it needs a length or a framing",
                             plan->type->id);
   size_t start = payload_start(frame);
   structdb_bytes rest = {bytes.data + start, bytes.size_bytes - start};
-  if (!structdb_frame_measure(frame->protocol, plan, rest, end, error))
+  if (!structdb_frame_measure(frame->wire, plan, rest, end, why))
     return false;
   *end += start;
   return true;
 }
 
-/* Checks the header's sync value, and finds the message that its id names. */
-static bool identify(structdb_frame *frame, GError **error) {
-  const structdb_protocol *protocol = frame->protocol;
-  if (protocol->sync.steps && read_sync(&protocol->sync, frame->header) != protocol->sync_value)
-    return structdb_fail_as(error, STRUCTDB_ERROR_MALFORMED, "the sync value is not there");
-  if (!protocol->id.steps)
-    return true;
-  uint64_t id = read_integer(&protocol->id, frame->header);
-  frame->message = g_hash_table_lookup(protocol->messages, &id);
-  if (!frame->message)
-    return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND,
-                            "no type has the id %" PRId64 " (0x%" PRIx64 ")", (int64_t)id, id);
+/* As far as the bytes go. */
+static bool has_sync(const structdb_wire *wire, structdb_bytes bytes, GError **why) {
+  for (size_t i = 0; i < MIN(wire->sync_bytes, bytes.size_bytes); i++)
+    if ((bytes.data[i] & wire->sync_mask[i]) != wire->sync_values[i])
+      return structdb_fail_as(why, STRUCTDB_ERROR_MALFORMED, "the sync value is not there");
   return true;
 }
 
-static structdb_frame begin_frame(const structdb_protocol *protocol, structdb_bytes bytes) {
-  return (structdb_frame){.protocol = protocol,
-                          .message = &protocol->header,
-                          .size_bytes = protocol->header_bytes,
-                          .header = {bytes.data, protocol->header_bytes}};
+/* Finds the message, if any, and the number of bytes that follow the payload. */
+static bool identify(structdb_frame *frame, size_t *after_bytes, GError **why) {
+  const structdb_wire *wire = frame->wire;
+  int64_t id = 0;
+  if (!structdb_formula_evaluate(&wire->id, frame->header, &id))
+    return structdb_fail_as(why, STRUCTDB_ERROR_MALFORMED, "the id cannot be worked out");
+  frame->message =
+      wire->id.expression ? g_hash_table_lookup(wire->by_id, &id) : wire->messages->pdata[0];
+  if (!frame->message)
+    structdb_error_set_as(why, STRUCTDB_ERROR_NOT_FOUND,
+                          "no type has the id %" PRId64 " (0x%" PRIx64 ")", id, (uint64_t)id);
+  if (!find_size(frame, &wire->trailer, "trailer", after_bytes, why))
+    return false;
+  *after_bytes += wire->checksum_bytes;
+  return true;
 }
 
-static void end_frame(structdb_frame *frame, structdb_bytes bytes, size_t end) {
+static structdb_frame begin_frame(const structdb_wire *wire, structdb_bytes bytes, GError **why) {
+  structdb_frame frame = {
+      .wire = wire, .size_bytes = wire->header_bytes, .header = {bytes.data, wire->header_bytes}};
+  if (has_sync(wire, bytes, why))
+    frame.sight =
+        bytes.size_bytes < wire->header_bytes ? STRUCTDB_SIGHT_TOO_EARLY : STRUCTDB_SIGHT_NONSENSE;
+  return frame;
+}
+
+static void end_frame(structdb_frame *frame, structdb_bytes bytes, size_t end, size_t after_bytes,
+                      GError **why) {
   size_t start = payload_start(frame);
   frame->payload = (structdb_bytes){bytes.data + start, MIN(end, bytes.size_bytes) - start};
-  frame->size_bytes = end + frame->protocol->trailer_bytes;
+  frame->checksum_at = end;
+  frame->size_bytes = end + after_bytes;
+  frame->is_whole = frame->size_bytes <= bytes.size_bytes;
+  frame->sight = STRUCTDB_SIGHT_UNKNOWN;
+  if (!frame->message)
+    return;
+  bool fits = end <= bytes.size_bytes ? whole_payload_fits(frame, why)
+                                      : partial_payload_fits(frame, end - start, why);
+  frame->sight = fits ? STRUCTDB_SIGHT_MESSAGE : STRUCTDB_SIGHT_MISFIT;
 }
 
-bool structdb_frame_read_start(const structdb_protocol *protocol, structdb_bytes bytes,
-                               structdb_frame *frame, GError **error) {
-  *frame = begin_frame(protocol, bytes);
-  if (bytes.size_bytes < protocol->header_bytes)
-    return true;
-  if (!identify(frame, error))
-    return false;
+structdb_frame structdb_frame_examine(const structdb_wire *wire, structdb_bytes bytes,
+                                      GError **why) {
+  structdb_frame frame = begin_frame(wire, bytes, why);
+  size_t after_bytes = 0;
+  if (frame.sight != STRUCTDB_SIGHT_NONSENSE || !identify(&frame, &after_bytes, why))
+    return frame;
   size_t end = 0;
-  bool has_end = protocol->length.steps ? find_stated_end(frame, &end, error)
-                                        : find_implied_end(frame, bytes, &end, error);
-  if (!has_end)
-    return false;
-  end_frame(frame, bytes, end);
-  if (frame->size_bytes > bytes.size_bytes)
-    return check_partial_payload(frame, end - payload_start(frame), error);
-  return check_payload(frame, error);
+  if (wire->length.expression ? find_stated_end(&frame, &end, why)
+                              : find_implied_end(&frame, bytes, &end, why))
+    end_frame(&frame, bytes, end, after_bytes, why);
+  return frame;
 }
 
-bool structdb_frame_read_whole(const structdb_protocol *protocol, structdb_bytes bytes,
-                               structdb_frame *frame, GError **error) {
-  *frame = begin_frame(protocol, bytes);
-  if (bytes.size_bytes < protocol->header_bytes + protocol->trailer_bytes)
-    return structdb_fail_as(error, STRUCTDB_ERROR_TOO_SHORT,
-                            "the frame has %zu bytes, too few for %s", bytes.size_bytes,
-                            protocol->header.decoder->plan.type->id);
-  if (!identify(frame, error))
-    return false;
-  size_t end = bytes.size_bytes - protocol->trailer_bytes;
-  if (protocol->length.steps && !find_stated_end(frame, &end, error))
-    return false;
-  end_frame(frame, bytes, end);
-  if (frame->size_bytes != bytes.size_bytes)
-    return structdb_fail_as(error, STRUCTDB_ERROR_MALFORMED,
-                            "the frame has %zu bytes, but its header says %zu", bytes.size_bytes,
-                            frame->size_bytes);
-  return check_payload(frame, error);
+static structdb_frame refuse_short(structdb_frame frame, structdb_bytes bytes, GError **why) {
+  structdb_error_set_as(why, STRUCTDB_ERROR_TOO_SHORT, "the frame has %zu bytes, too few for %s",
+                        bytes.size_bytes, frame.wire->header->plan.type->id);
+  frame.sight = STRUCTDB_SIGHT_NONSENSE;
+  return frame;
+}
+
+structdb_frame structdb_frame_examine_whole(const structdb_wire *wire, structdb_bytes bytes,
+                                            GError **why) {
+  structdb_frame frame = begin_frame(wire, bytes, why);
+  if (frame.sight == STRUCTDB_SIGHT_TOO_EARLY)
+    return refuse_short(frame, bytes, why);
+  size_t after_bytes = 0;
+  if (frame.sight == STRUCTDB_SIGHT_NOTHING || !identify(&frame, &after_bytes, why))
+    return frame;
+  if (bytes.size_bytes < wire->header_bytes + after_bytes)
+    return refuse_short(frame, bytes, why);
+  size_t end = bytes.size_bytes - after_bytes;
+  if (wire->length.expression && !find_stated_end(&frame, &end, why))
+    return frame;
+  if (end + after_bytes == bytes.size_bytes)
+    end_frame(&frame, bytes, end, after_bytes, why);
+  else
+    structdb_error_set_as(why, STRUCTDB_ERROR_MALFORMED,
+                          "the frame has %zu bytes, but its header says %zu", bytes.size_bytes,
+                          end + after_bytes);
+  return frame;
+}
+
+static uint64_t end_with_extra(const structdb_summer *summer, uint64_t state, uint8_t extra) {
+  return structdb_summer_end(summer,
+                             structdb_summer_add(summer, state, (structdb_bytes){&extra, 1}));
+}
+
+bool structdb_frame_checksum_holds(const structdb_frame *frame) {
+  const structdb_wire *wire = frame->wire;
+  if (!wire->checksum_bytes)
+    return true;
+  const structdb_summer *summer = &wire->summer;
+  const uint8_t *start = frame->header.data;
+  size_t from = (size_t)summer->spec.from_bytes;
+  uint64_t state = structdb_summer_add(summer, summer->start,
+                                       (structdb_bytes){start + from, frame->checksum_at - from});
+  uint64_t sent =
+      structdb_bits_read((structdb_bytes){start + frame->checksum_at, wire->checksum_bytes}, 0,
+                         (unsigned)wire->checksum_bytes * 8, summer->spec.big_endian);
+  if (frame->message && frame->message->listing.has_extra)
+    return end_with_extra(summer, state, frame->message->listing.extra) == sent;
+  for (unsigned extra = 0; !frame->message && wire->has_extras && extra <= UINT8_MAX; extra++)
+    if (end_with_extra(summer, state, (uint8_t)extra) == sent)
+      return true;
+  return structdb_summer_end(summer, state) == sent;
+}
+
+static void fill_with_zeros(structdb_bytes *payload, size_t size_bytes, GByteArray *room) {
+  bool is_in_room = payload->data == room->data;
+  g_byte_array_set_size(room, (unsigned)size_bytes);
+  if (!is_in_room)
+    memcpy(room->data, payload->data, payload->size_bytes);
+  memset(room->data + payload->size_bytes, 0, size_bytes - payload->size_bytes);
+  *payload = (structdb_bytes){room->data, size_bytes};
+}
+
+bool structdb_frame_settle_payload(structdb_frame *frame, GByteArray *room, GError **error) {
+  const structdb_plan *plan = &frame->message->decoder->plan;
+  size_t needed_bytes = 0;
+  /* Zeros may complete a count, which then asks for more. */
+  while (structdb_frame_measure(frame->wire, plan, frame->payload, &needed_bytes, error)) {
+    if (needed_bytes <= frame->payload.size_bytes) {
+      frame->payload.size_bytes = needed_bytes - structdb_frame_padding(frame->wire, plan);
+      return true;
+    }
+    fill_with_zeros(&frame->payload, needed_bytes, room);
+  }
+  return false;
 }

@@ -20,6 +20,9 @@ structdb_db *structdb_db_create(void) {
   db->typedefs = g_hash_table_new(g_str_hash, g_str_equal);
   db->types = g_ptr_array_new();
   db->missing = g_ptr_array_new();
+  db->protocols = g_ptr_array_new();
+  db->constants =
+      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
   return db;
 }
 
@@ -30,6 +33,8 @@ void structdb_db_close(structdb_db *db) {
   g_hash_table_unref(db->typedefs);
   g_ptr_array_unref(db->types);
   g_ptr_array_unref(db->missing);
+  g_ptr_array_unref(db->protocols);
+  g_hash_table_unref(db->constants);
   structdb_arena_deinit(&db->arena);
   g_free(db);
 }
@@ -108,7 +113,8 @@ static bool use_needs_version_2(structdb_use *use) {
 static bool needs_version_2(const structdb_type *type) {
   bool needs = use_needs_version_2(type->use);
   for (size_t i = 0; i < type->member_count; i++)
-    needs |= use_needs_version_2(type->members[i].use);
+    needs |= use_needs_version_2(type->members[i].use) ||
+             structdb_hints_need_version_2(type->members[i].hints);
   return needs;
 }
 
@@ -116,5 +122,5 @@ unsigned structdb_db_format_version(const structdb_db *db) {
   for (size_t i = 0; i < db->types->len; i++)
     if (needs_version_2(structdb_db_type(db, i)))
       return 2;
-  return 1;
+  return db->protocols->len || g_hash_table_size(db->constants) ? 2 : 1;
 }

@@ -1,10 +1,12 @@
 #include "library/model/hints.h"
 
+#include "library/base/ratio.h"
 #include "library/base/text.h"
 
 #include <string.h>
 
 const structdb_hints structdb_no_hints = {0};
+const char *const structdb_view_names[STRUCTDB_VIEW_COUNT] = {NULL, "be", "le", "text", "bytes"};
 
 static const char *const *copy_names(const char *const *names, structdb_arena *arena) {
   size_t count = g_strv_length((char **)names);
@@ -46,6 +48,17 @@ bool structdb_hint_set_id(structdb_id_hint *hint, const char *text, structdb_are
   return true;
 }
 
+bool structdb_hint_set_ratio(structdb_ratio_hint *hint, const char *text, structdb_arena *arena) {
+  g_autofree char *exact = text && *text ? structdb_ratio_canonical(text) : g_strdup("");
+  /* What is stored must read back, so a number of absurd length is refused. */
+  g_autofree char *again = exact && *exact ? structdb_ratio_canonical(exact) : g_strdup(exact);
+  if (!again)
+    return false;
+  *hint =
+      (structdb_ratio_hint){structdb_arena_text(arena, text), structdb_arena_text(arena, exact)};
+  return true;
+}
+
 void structdb_hint_set_ignore(structdb_ignore_hint *hint, const char *text, structdb_arena *arena) {
   *hint = (structdb_ignore_hint){.text = structdb_arena_text(arena, text)};
   g_auto(GStrv) names = g_strsplit(text ? text : "", ",", -1);
@@ -70,16 +83,15 @@ structdb_hints *structdb_hints_copy(const structdb_hints *hints, structdb_arena 
   copy->cases.text = structdb_arena_text(arena, hints->cases.text);
   copy->cases.values =
       structdb_arena_copy(arena, hints->cases.values, hints->cases.value_count, sizeof(uint64_t));
-  copy->id.text = structdb_arena_text(arena, hints->id.text);
-  copy->ignore.text = structdb_arena_text(arena, hints->ignore.text);
+  const char **texts[] = {&copy->id.text,     &copy->ignore.text, &copy->scale.text,
+                          &copy->scale.exact, &copy->offset.text, &copy->offset.exact,
+                          &copy->unit};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    *texts[i] = structdb_arena_text(arena, *texts[i]);
   return copy;
 }
 
-bool structdb_hints_affect_decoding(const structdb_hints *hints) {
-  const char *const texts[] = {hints->count.text, hints->select.text, hints->cases.text,
-                               hints->id.text};
-  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-    if (texts[i])
-      return true;
-  return hints->enumeration != NULL;
+bool structdb_hints_need_version_2(const structdb_hints *hints) {
+  bool is_scaled = hints->scale.text || hints->offset.text;
+  return is_scaled || hints->unit || hints->view != STRUCTDB_VIEW_PLAIN;
 }

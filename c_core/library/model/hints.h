@@ -35,12 +35,24 @@ typedef struct structdb_ignore_hint {
   unsigned rules; /* a bit for each structdb_rule */
 } structdb_ignore_hint;
 
+/* scale= and offset=. Spellings of one number differ in `text`, and agree in `exact`. */
+typedef struct structdb_ratio_hint {
+  const char *text;
+  const char *exact;
+} structdb_ratio_hint;
+
+enum { STRUCTDB_VIEW_COUNT = STRUCTDB_VIEW_BYTES + 1 };
+extern const char *const structdb_view_names[STRUCTDB_VIEW_COUNT];
+
 typedef struct structdb_hints {
   structdb_path_hint count;
   structdb_path_hint select;
   structdb_case_hint cases;
   structdb_id_hint id;
   structdb_ignore_hint ignore;
+  structdb_ratio_hint scale, offset;
+  const char *unit;
+  structdb_view view; /* as= */
   structdb_type *enumeration;
   uint32_t origin; /* see structdb_type.origin */
 } structdb_hints;
@@ -54,13 +66,25 @@ void structdb_hint_set_path(structdb_path_hint *hint, const char *text, structdb
 bool structdb_hint_set_cases(structdb_case_hint *hint, const char *text, structdb_arena *arena);
 bool structdb_hint_set_id(structdb_id_hint *hint, const char *text, structdb_arena *arena);
 
+bool structdb_hint_set_ratio(structdb_ratio_hint *hint, const char *text, structdb_arena *arena);
+
 /* A name that is no rule is kept, and silences nothing: a later release may have written it. */
 void structdb_hint_set_ignore(structdb_ignore_hint *hint, const char *text, structdb_arena *arena);
 
 /* A copy whose parts live in `arena`. Its `enumeration` is still that of the original. */
 structdb_hints *structdb_hints_copy(const structdb_hints *hints, structdb_arena *arena);
 
-bool structdb_hints_affect_decoding(const structdb_hints *hints);
+/* Whether there is a scale=, offset=, unit= or as=, which version 1 of the format lacks. */
+bool structdb_hints_need_version_2(const structdb_hints *hints);
+
+/* Whether a case= value is that of a selector of `width_bits`. -1 and 255 are one in 8 bits. */
+static inline bool structdb_case_matches(uint64_t value, uint64_t selector, unsigned width_bits) {
+  if (value == selector || width_bits >= 64 || !width_bits)
+    return value == selector;
+  uint64_t mask = (UINT64_C(1) << width_bits) - 1;
+  bool fits = value <= mask || ~value <= mask >> 1;
+  return fits && (value & mask) == (selector & mask);
+}
 
 static inline bool structdb_hints_ignore(const structdb_hints *hints, structdb_rule rule) {
   return hints->ignore.rules & 1U << rule;

@@ -45,10 +45,27 @@ static void add_use(hashes *sum, const structdb_use *use) {
   }
 }
 
+static bool has_version_1_hints(const structdb_hints *hints) {
+  const char *const texts[] = {hints->count.text, hints->select.text, hints->cases.text,
+                               hints->id.text};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    if (texts[i])
+      return true;
+  return hints->enumeration != NULL;
+}
+
 static void add_hints(hashes *sum, const structdb_hints *hints) {
   if (hints->ignore.text)
     add_text(&sum->detail, hints->ignore.text);
-  if (!structdb_hints_affect_decoding(hints))
+  if (structdb_hints_need_version_2(hints)) {
+    add_text(&sum->decoding, hints->scale.exact);
+    add_text(&sum->decoding, hints->offset.exact);
+    add_text(&sum->decoding, hints->unit);
+    add_number(&sum->decoding, hints->view);
+    add_text(&sum->detail, hints->scale.text);
+    add_text(&sum->detail, hints->offset.text);
+  }
+  if (!has_version_1_hints(hints))
     return;
   add_text(&sum->decoding, hints->count.text);
   add_text(&sum->decoding, hints->select.text);

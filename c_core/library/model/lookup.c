@@ -1,25 +1,10 @@
 #include "library/model/lookup.h"
 
+#include "library/base/nearest.h"
+
 #include <string.h>
 
-enum { MAX_SUGGESTIONS = 5, MAX_COMPARED = 128 };
-
-static size_t edit_distance(const char *a, const char *b) {
-  size_t columns = MIN(strlen(b), (size_t)MAX_COMPARED);
-  size_t row[MAX_COMPARED + 1];
-  for (size_t j = 0; j <= columns; j++)
-    row[j] = j;
-  for (size_t i = 0; a[i] && i < MAX_COMPARED; i++) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 0; j < columns; j++) {
-      size_t replaced = diagonal + (g_ascii_tolower(a[i]) != g_ascii_tolower(b[j]));
-      size_t inserted = MIN(row[j], row[j + 1]) + 1;
-      diagonal = row[j + 1];
-      row[j + 1] = MIN(replaced, inserted);
-    }
-  }
-  return row[columns];
-}
+enum { MAX_SUGGESTIONS = 5 };
 
 static void fail_unknown(const structdb_db *db, const char *name, GError **error) {
   const char *space = strrchr(name, ' ');
@@ -33,7 +18,7 @@ static void fail_unknown(const structdb_db *db, const char *name, GError **error
         continue;
       /* The last round takes any name that holds the one that was asked for. */
       bool is_near = allowed > limit ? strstr(candidate, bare) != NULL
-                                     : edit_distance(bare, candidate) <= allowed;
+                                     : structdb_edit_distance(bare, candidate) <= allowed;
       if (is_near)
         g_ptr_array_add(near, (char *)candidate);
     }

@@ -1,4 +1,5 @@
 #include "library/model/merge.h"
+#include "library/model/protocol.h"
 #include "library/model/triple.h"
 
 #include <inttypes.h>
@@ -6,7 +7,8 @@
 
 typedef struct copier {
   structdb_db *into;
-  GHashTable *copies; /* a type of the source to its counterpart */
+  GHashTable *copies;    /* a type of the source to its counterpart */
+  GHashTable *new_hints; /* see structdb_merge_with_hints; may be NULL */
 } copier;
 
 static structdb_type *copy_type(copier *self, const structdb_type *type);
@@ -28,7 +30,10 @@ static structdb_use *copy_use(copier *self, const structdb_use *from) {
   return use;
 }
 
-static const structdb_hints *copy_hints(copier *self, const structdb_hints *from) {
+static const structdb_hints *copy_hints(copier *self, const void *owner,
+                                        const structdb_hints *from) {
+  if (self->new_hints && g_hash_table_contains(self->new_hints, owner))
+    from = g_hash_table_lookup(self->new_hints, owner);
   if (from == &structdb_no_hints)
     return from;
   structdb_hints *hints = structdb_hints_copy(from, &self->into->arena);
@@ -36,14 +41,14 @@ static const structdb_hints *copy_hints(copier *self, const structdb_hints *from
   return hints;
 }
 
-static void copy_parts(copier *self, structdb_type *type) {
+static void copy_parts(copier *self, structdb_type *type, const structdb_type *original) {
   structdb_arena *arena = &self->into->arena;
   const char **texts[] = {&type->key, &type->name, &type->description, &type->uncertain,
                           &type->file};
   for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
     copy_text(self, texts[i]);
   type->id = NULL;
-  type->hints = copy_hints(self, type->hints);
+  type->hints = copy_hints(self, original, type->hints);
   type->use = copy_use(self, type->use);
   type->members =
       structdb_arena_copy(arena, type->members, type->member_count, sizeof *type->members);
@@ -52,7 +57,7 @@ static void copy_parts(copier *self, structdb_type *type) {
     copy_text(self, &member->name);
     copy_text(self, &member->description);
     member->use = copy_use(self, member->use);
-    member->hints = copy_hints(self, member->hints);
+    member->hints = copy_hints(self, &original->members[i], member->hints);
   }
   type->items = structdb_arena_copy(arena, type->items, type->item_count, sizeof *type->items);
   for (size_t i = 0; i < type->item_count; i++) {
@@ -71,20 +76,24 @@ static structdb_type *copy_type(copier *self, const structdb_type *type) {
   while (known && known->shape_hash != type->shape_hash)
     known = known->rival;
   /* Copying only what could win keeps memory in step with distinct types, not with units. */
-  if (!known || structdb_type_precedes(type, known)) {
+  if (!known || self->new_hints || structdb_type_precedes(type, known)) {
     structdb_type copy = *type;
-    copy_parts(self, &copy);
+    copy_parts(self, &copy, type);
     known = structdb_db_add(self->into, &copy);
   }
   g_hash_table_insert(self->copies, (structdb_type *)type, known);
   return known;
 }
 
-void structdb_merge_types(structdb_db *into, const GPtrArray *types) {
-  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+static void copy_types(copier *self, const GPtrArray *types) {
   for (size_t i = 0; i < types->len; i++)
     if (!((const structdb_type *)types->pdata[i])->incomplete)
-      copy_type(&(copier){into, copies}, types->pdata[i]);
+      copy_type(self, types->pdata[i]);
+}
+
+void structdb_merge_types(structdb_db *into, const GPtrArray *types) {
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  copy_types(&(copier){into, copies, NULL}, types);
 }
 
 void structdb_merge_missing(structdb_db *into, const char *unit) {
@@ -105,7 +114,34 @@ static void merge_text(structdb_db *db, const char **into, const char *from) {
     *into = structdb_arena_text(&db->arena, from);
 }
 
+static bool copy_protocol(copier *self, const structdb_protocol *from, GError **error) {
+  structdb_protocol copy = *from;
+  g_autofree structdb_listing *messages =
+      g_memdup2(from->messages, from->message_count * sizeof *messages);
+  for (size_t i = 0; i < from->message_count; i++)
+    messages[i].type = copy_type(self, messages[i].type);
+  copy.messages = messages;
+  copy.header = copy_type(self, from->header);
+  return structdb_db_add_protocol(self->into, &copy, error);
+}
+
+void structdb_merge_constants(structdb_db *into, const structdb_db *from) {
+  g_autoptr(GArray) constants = structdb_db_constants(from);
+  for (size_t i = 0; i < constants->len; i++) {
+    structdb_constant constant = g_array_index(constants, structdb_constant, i);
+    structdb_db_add_constant(into, constant.name, constant.value);
+  }
+}
+
 bool structdb_merge(structdb_db *into, const structdb_db *from, GError **error) {
+  if (!structdb_merge_with_hints(into, from, NULL, error))
+    return false;
+  structdb_merge_constants(into, from);
+  return true;
+}
+
+bool structdb_merge_with_hints(structdb_db *into, const structdb_db *from, GHashTable *new_hints,
+                               GError **error) {
   if (into->target.triple) {
     g_autofree char *ours = describe_target(&into->target);
     g_autofree char *theirs = describe_target(&from->target);
@@ -120,7 +156,12 @@ bool structdb_merge(structdb_db *into, const structdb_db *from, GError **error) 
   merge_text(into, &into->target.note, from->target.note);
   into->target.big_endian = from->target.big_endian;
   into->target.pointer_bits = from->target.pointer_bits;
-  structdb_merge_types(into, from->types);
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  copier self = {into, copies, new_hints};
+  copy_types(&self, from->types);
+  for (size_t i = 0; i < from->protocols->len; i++)
+    if (!copy_protocol(&self, from->protocols->pdata[i], error))
+      return false;
   for (size_t i = 0; i < from->missing->len; i++)
     structdb_merge_missing(into, from->missing->pdata[i]);
   return true;

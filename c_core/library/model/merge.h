@@ -6,9 +6,15 @@
 
 G_BEGIN_DECLS
 
-/* Copies all of `from` into the unsealed `into`. Fails, with `into` unchanged, if the two are for
- * different architectures. */
+/* Copies all of `from` into the unsealed `into`. Fails if the two are for different
+ * architectures, or disagree on a protocol. */
 bool structdb_merge(structdb_db *into, const structdb_db *from, GError **error);
+
+/* The same, but for the constants. `new_hints` maps some of the types and members of `from` to the
+ * hints that their copies get. */
+bool structdb_merge_with_hints(structdb_db *into, const structdb_db *from, GHashTable *new_hints,
+                               GError **error);
+void structdb_merge_constants(structdb_db *into, const structdb_db *from);
 
 /* Copies some types of another database, and all that they hold by value. */
 void structdb_merge_types(structdb_db *into, const GPtrArray *types);

@@ -133,6 +133,8 @@ struct structdb_db {
   GHashTable *typedefs; /* name to its first definition */
   GPtrArray *types;     /* sorted by kind and id once sealed */
   GPtrArray *missing;   /* units that a partial database lacks */
+  GPtrArray *protocols; /* sorted by name; see model/protocol.h */
+  GHashTable *constants;
   char fingerprint[17];
 };
 
@@ -154,6 +156,9 @@ unsigned structdb_db_format_version(const structdb_db *db);
 
 /* Gives ids, binds by-name refs, sorts and fingerprints. Call it once, after the last add. */
 void structdb_db_seal(structdb_db *db);
+
+/* For a sealed database whose protocols have changed. */
+void structdb_db_fingerprint_afresh(structdb_db *db);
 
 void structdb_type_hash(structdb_type *type);
 

@@ -129,3 +129,66 @@ char *structdb_bits_text(uint64_t bits) {
                            structdb_text_plural(bits % 8));
   return g_string_free(text, FALSE);
 }
+
+static bool is_byte_array(const structdb_use *use) {
+  if (use->kind != STRUCTDB_USE_ARRAY)
+    return false;
+  return structdb_use_is_integer(use->inner) && use->inner->size_bits == 8;
+}
+
+/* The innermost array, of `use` or of its elements at any rank; or `use` if it is no array. */
+static const structdb_use *last_rank(const structdb_use *use) {
+  while (use->kind == STRUCTDB_USE_ARRAY && use->inner->kind == STRUCTDB_USE_ARRAY)
+    use = use->inner;
+  return use;
+}
+
+static bool is_number(const structdb_use *use) {
+  return use->encoding != STRUCTDB_ENCODING_NONE && use->encoding != STRUCTDB_ENCODING_OPAQUE;
+}
+
+static bool can_have_order(const structdb_member *member) {
+  const structdb_use *inner = last_rank(member->use);
+  if (is_byte_array(inner))
+    return inner->count >= 1 && inner->count <= 8 &&
+           (inner != member->use || !member->hints->count.text);
+  const structdb_use *element = structdb_use_element(inner);
+  return !member->is_bitfield && is_number(element) && element->encoding != STRUCTDB_ENCODING_X87;
+}
+
+structdb_view structdb_member_view(const structdb_member *member) {
+  structdb_view view = member->hints->view;
+  if (view == STRUCTDB_VIEW_PLAIN)
+    return view;
+  bool is_order = view == STRUCTDB_VIEW_BIG_ENDIAN || view == STRUCTDB_VIEW_LITTLE_ENDIAN;
+  bool suits = is_order ? can_have_order(member) : is_byte_array(last_rank(member->use));
+  return suits ? view : STRUCTDB_VIEW_PLAIN;
+}
+
+static bool has_order(const structdb_member *member) {
+  structdb_view view = structdb_member_view(member);
+  return view == STRUCTDB_VIEW_BIG_ENDIAN || view == STRUCTDB_VIEW_LITTLE_ENDIAN;
+}
+
+bool structdb_member_is_joined(const structdb_member *member) {
+  return has_order(member) && is_byte_array(last_rank(member->use));
+}
+
+bool structdb_member_reads_big_endian(const structdb_member *member) {
+  return has_order(member) ? member->hints->view == STRUCTDB_VIEW_BIG_ENDIAN : member->big_endian;
+}
+
+bool structdb_member_reads_as_integer(const structdb_member *member) {
+  return structdb_use_is_integer(member->use) || (is_byte_array(member->use) && has_order(member));
+}
+
+bool structdb_member_is_quantity(const structdb_member *member) {
+  const structdb_use *element = structdb_use_element(member->use);
+  if (!is_number(element) || element->encoding == STRUCTDB_ENCODING_BOOL)
+    return false;
+  if (element->kind == STRUCTDB_USE_ENUM || member->hints->enumeration)
+    return false;
+  structdb_view view = structdb_member_view(member);
+  bool is_char_array = element != member->use && structdb_encoding_is_char(element->encoding);
+  return view == STRUCTDB_VIEW_PLAIN ? !is_char_array : view != STRUCTDB_VIEW_TEXT;
+}

@@ -31,6 +31,19 @@ typedef struct structdb_found {
 bool structdb_scope_find(const structdb_scope *scope, const structdb_path_hint *path,
                          structdb_found *found);
 
+/* The as= hint, if it suits the member. */
+structdb_view structdb_member_view(const structdb_member *member);
+
+/* Whether as=be or as=le makes one number of an array of bytes. */
+bool structdb_member_is_joined(const structdb_member *member);
+
+/* How a member's numbers read, with as= taken into account. */
+bool structdb_member_reads_big_endian(const structdb_member *member);
+bool structdb_member_reads_as_integer(const structdb_member *member);
+
+/* Whether it is a number or an array of them, as scale=, offset= and unit= need. */
+bool structdb_member_is_quantity(const structdb_member *member);
+
 /* Whether any member has a case= hint. */
 bool structdb_record_has_cases(const structdb_type *record);
 

@@ -1,7 +1,7 @@
 /* Turns a set of types into a finished database, in a way that no input order can affect. */
 #include "library/base/hash.h"
 #include "library/base/text.h"
-#include "library/model/model.h"
+#include "library/model/protocol.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -82,7 +82,7 @@ static bool is_fingerprinted(const structdb_type *type) {
   return type->use->kind != STRUCTDB_USE_BUILTIN && type->use->kind != STRUCTDB_USE_POINTER;
 }
 
-static void fingerprint(structdb_db *db) {
+void structdb_db_fingerprint_afresh(structdb_db *db) {
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
   uint64_t sum = db->target.big_endian;
   for (size_t i = 0; i < db->types->len; i++) {
@@ -91,6 +91,8 @@ static void fingerprint(structdb_db *db) {
     if (is_fingerprinted(type) && g_hash_table_add(seen, g_memdup2(&hash, sizeof hash)))
       sum += hash;
   }
+  for (size_t i = 0; i < db->protocols->len; i++)
+    sum += structdb_protocol_hash(db->protocols->pdata[i]);
   g_snprintf(db->fingerprint, sizeof db->fingerprint, "%016" PRIx64, structdb_hash_number(sum, 0));
 }
 
@@ -110,5 +112,5 @@ void structdb_db_seal(structdb_db *db) {
   }
   g_ptr_array_sort(db->types, compare_types);
   g_ptr_array_sort(db->missing, structdb_text_compare);
-  fingerprint(db);
+  structdb_db_fingerprint_afresh(db);
 }

@@ -9,7 +9,7 @@ enum { TEXT_ELEMENTS_PER_LINE = 16 };
 
 typedef struct printer {
   structdb_sink *sink;
-  unsigned depth;
+  unsigned depth, start_depth;
   bool first;   /* in the innermost record or array */
   bool top;     /* the next value is the one that the walk starts at, and has no name shown */
   uint64_t run; /* scalars so far in the innermost array */
@@ -73,6 +73,14 @@ static void new_line(printer *self) {
     structdb_sink_text(self->sink, "  ");
 }
 
+/* An array has its unit once, after its last bracket. */
+static void print_unit(structdb_sink *sink, const structdb_node *node, bool is_whole_value) {
+  if (!node->unit || !(node->name || is_whole_value))
+    return;
+  structdb_sink_char(sink, ' ');
+  structdb_sink_text(sink, node->unit);
+}
+
 static void close_text(printer *self, const structdb_node *node) {
   bool is_array = node->kind == STRUCTDB_VALUE_ARRAY;
   self->depth--;
@@ -80,6 +88,7 @@ static void close_text(printer *self, const structdb_node *node) {
   if (!self->first && took_lines)
     new_line(self);
   structdb_sink_char(self->sink, is_array ? ']' : '}');
+  print_unit(self->sink, node, self->depth == self->start_depth);
   self->first = false;
 }
 
@@ -105,6 +114,7 @@ static int print_text(void *context, const structdb_value *value) {
   self->first = opens;
   if (!opens) {
     structdb_print_scalar(self->sink, value, STRUCTDB_FORMAT_TEXT);
+    print_unit(self->sink, node, self->depth == self->start_depth);
     return 0;
   }
   structdb_sink_char(self->sink, value->kind == STRUCTDB_VALUE_ARRAY ? '[' : '{');
@@ -118,7 +128,7 @@ static void print_value(structdb_sink *sink, const structdb_value *value, bool j
   if (json)
     print_json(sink, value);
   else
-    structdb_walk(value, print_text, &(printer){sink, depth, true, true, 0});
+    structdb_walk(value, print_text, &(printer){sink, depth, depth, true, true, 0});
 }
 
 static void print_fields(structdb_sink *sink, const GArray *fields, structdb_bytes record,
@@ -145,7 +155,7 @@ static void print_fields(structdb_sink *sink, const GArray *fields, structdb_byt
   structdb_sink_char(sink, '}');
 }
 
-static void print_cell(structdb_sink *sink, const structdb_value *value) {
+void structdb_print_cell(structdb_sink *sink, const structdb_value *value) {
   if (value->kind != STRUCTDB_VALUE_ARRAY) {
     structdb_print_scalar(sink, value, STRUCTDB_FORMAT_CSV);
     return;
@@ -167,7 +177,7 @@ static void print_row(structdb_sink *sink, const GArray *columns, structdb_bytes
     if (header)
       structdb_print_string(sink, structdb_bytes_of(column->text), STRUCTDB_FORMAT_CSV);
     else if (structdb_locate(column, record, &value))
-      print_cell(sink, &value);
+      structdb_print_cell(sink, &value);
     else if (columns->len == 1)
       structdb_sink_text(sink, "\"\""); /* readers skip an empty line */
   }

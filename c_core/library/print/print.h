@@ -9,6 +9,9 @@
 void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
                            structdb_bytes record, structdb_format format);
 
+/* One value of a CSV row. */
+void structdb_print_cell(structdb_sink *sink, const structdb_value *value);
+
 /* Fails if the type has too many columns for CSV. */
 bool structdb_print_check(const structdb_decoder *decoder, structdb_format format, GError **error);
 

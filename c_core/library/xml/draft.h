@@ -2,7 +2,7 @@
 #ifndef STRUCTDB_LIBRARY_XML_DRAFT_H
 #define STRUCTDB_LIBRARY_XML_DRAFT_H
 
-#include "library/model/model.h"
+#include "library/model/protocol.h"
 
 typedef struct structdb_draft {
   structdb_type type;  /* each use's ref_key holds an id; each member's origin is its XML line */
@@ -12,7 +12,16 @@ typedef struct structdb_draft {
   bool in_progress;
 } structdb_draft;
 
+typedef struct structdb_protocol_draft {
+  structdb_protocol protocol; /* with no types yet */
+  const char *header_id;
+  GArray *syncs, *messages;
+  GPtrArray *message_ids; /* of their types */
+  uint32_t xml_line;
+} structdb_protocol_draft;
+
 /* Checks the drafts and adds them to `db`. On failure `xml_line` says where the fault is. */
-bool structdb_drafts_link(structdb_db *db, GPtrArray *drafts, uint32_t *xml_line, GError **error);
+bool structdb_drafts_link(structdb_db *db, GPtrArray *drafts, GPtrArray *protocols,
+                          uint32_t *xml_line, GError **error);
 
 #endif

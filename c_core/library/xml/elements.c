@@ -1,6 +1,8 @@
 #include "library/xml/elements.h"
 
 #include "library/base/text.h"
+#include "library/xml/attributes.h"
+#include "library/xml/protocols.h"
 #include "library/xml/xml.h"
 
 #include <inttypes.h>
@@ -16,101 +18,43 @@ static void free_draft(void *draft) {
 }
 
 void structdb_builder_init(structdb_builder *builder) {
-  *builder = (structdb_builder){.db = structdb_db_create(),
-                                .drafts = g_ptr_array_new_with_free_func(free_draft),
-                                .value = g_string_new(NULL),
-                                .members = g_array_new(FALSE, FALSE, sizeof(structdb_member)),
-                                .items = g_array_new(FALSE, FALSE, sizeof(structdb_item))};
+  *builder =
+      (structdb_builder){.db = structdb_db_create(),
+                         .drafts = g_ptr_array_new_with_free_func(free_draft),
+                         .protocols = g_ptr_array_new_with_free_func(structdb_protocol_draft_free),
+                         .value = g_string_new(NULL),
+                         .members = g_array_new(FALSE, FALSE, sizeof(structdb_member)),
+                         .items = g_array_new(FALSE, FALSE, sizeof(structdb_item))};
 }
 
 void structdb_builder_deinit(structdb_builder *builder) {
   structdb_db_close(builder->db);
   g_ptr_array_unref(builder->drafts);
+  g_ptr_array_unref(builder->protocols);
   g_string_free(builder->value, TRUE);
   g_array_unref(builder->members);
   g_array_unref(builder->items);
   g_clear_error(&builder->error);
 }
 
-/* Valid until the next call. */
-static const char *peek(structdb_builder *self, const char *name) {
-  for (size_t i = 0; i < self->element->attribute_count; i++) {
-    const structdb_attribute *attribute = &self->element->attributes[i];
-    if (attribute->name[0] != name[0] || strcmp(attribute->name, name) != 0)
-      continue;
-    g_string_append_len(g_string_truncate(self->value, 0), attribute->value,
-                        (gssize)attribute->size_bytes);
-    return attribute->size_bytes ? self->value->str : NULL;
-  }
-  return NULL;
-}
-
-static const char *need(structdb_builder *self, const char *name) {
-  const char *value = peek(self, name);
-  if (!value)
-    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "<%s> lacks its '%s'",
-                          self->element->name, name);
-  return value ? value : "?";
-}
-
-static const char *text(structdb_builder *self, const char *name) {
-  return structdb_arena_text(&self->db->arena, peek(self, name));
-}
-
-static const char *needed_text(structdb_builder *self, const char *name) {
-  return structdb_arena_text(&self->db->arena, need(self, name));
-}
-
-static uint64_t number(structdb_builder *self, const char *name, uint64_t limit) {
-  const char *digits = need(self, name);
-  guint64 value = 0;
-  if (!g_ascii_string_to_unsigned(digits, 10, 0, limit, &value, NULL))
-    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
-                          "%s=\"%s\" is not a number from 0 to %" PRIu64, name, digits, limit);
-  return value;
-}
-
-static uint64_t optional_number(structdb_builder *self, const char *name, uint64_t limit) {
-  return peek(self, name) ? number(self, name, limit) : 0;
-}
-
-static int index_of(const char *word, const char *const *words, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (!g_strcmp0(words[i], word))
-      return (int)i;
-  return -1;
-}
-
-static unsigned choice(structdb_builder *self, const char *name, const char *const *words,
-                       size_t count) {
-  const char *word = peek(self, name);
-  int index = word ? index_of(word, words, count) : 0;
-  if (index < 0)
-    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
-                          "%s=\"%s\" is not a value that the format has", name, word);
-  return index < 0 ? 0 : (unsigned)index;
-}
-
-static bool flag(structdb_builder *self, const char *name) {
-  return choice(self, name, (const char *const[]){"false", "true"}, 2);
-}
-
 static bool is_big_endian(structdb_builder *self) {
-  need(self, "endian");
-  return choice(self, "endian", (const char *const[]){"little", "big"}, 2);
+  structdb_attribute_need(self, "endian");
+  return structdb_attribute_choice(self, "endian", (const char *const[]){"little", "big"}, 2);
 }
 
 static structdb_use *read_use(structdb_builder *self, const char *size_name) {
   structdb_use *use = structdb_arena_alloc(&self->db->arena, 1, sizeof *use);
-  use->written = needed_text(self, "type");
-  use->base = text(self, "base");
-  use->qualifiers = text(self, "qualifiers");
-  use->ref_key = text(self, "ref");
-  uint64_t base_type = number(self, "baseType", STRUCTDB_USE_ENUM);
+  use->written = structdb_attribute_needed_text(self, "type");
+  use->base = structdb_attribute_text(self, "base");
+  use->qualifiers = structdb_attribute_text(self, "qualifiers");
+  use->ref_key = structdb_attribute_text(self, "ref");
+  uint64_t base_type = structdb_attribute_number(self, "baseType", STRUCTDB_USE_ENUM);
   use->kind = (structdb_use_kind)base_type;
-  use->encoding = choice(self, "encoding", structdb_encoding_names, STRUCTDB_ENCODING_COUNT);
-  use->fraction_bits = (uint32_t)optional_number(self, "fractionBits", STRUCTDB_MAX_FRACTION_BITS);
-  use->size_bits = optional_number(self, size_name, STRUCTDB_MAX_BITS);
+  use->encoding =
+      structdb_attribute_choice(self, "encoding", structdb_encoding_names, STRUCTDB_ENCODING_COUNT);
+  use->fraction_bits = (uint32_t)structdb_attribute_optional_number(self, "fractionBits",
+                                                                    STRUCTDB_MAX_FRACTION_BITS);
+  use->size_bits = structdb_attribute_optional_number(self, size_name, STRUCTDB_MAX_BITS);
   if (base_type == STRUCTDB_BASE_TYPE_BITFIELD) {
     self->wants_width = true;
     use->kind = use->ref_key ? STRUCTDB_USE_ENUM : STRUCTDB_USE_BUILTIN;
@@ -119,12 +63,20 @@ static structdb_use *read_use(structdb_builder *self, const char *size_name) {
 }
 
 static bool has_hints(structdb_builder *self) {
-  static const char *const names[] = {"countedBy", "selectedBy", "case",
-                                      "messageId", "ignore",     "enum"};
+  static const char *const names[] = {"countedBy", "selectedBy", "case",  "messageId",
+                                      "ignore",    "enum",       "scale", "scaleOffset",
+                                      "unit",      "as"};
   for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-    if (peek(self, names[i]))
+    if (structdb_attribute_peek(self, names[i]))
       return true;
   return false;
+}
+
+static void read_ratio(structdb_builder *self, const char *name, structdb_ratio_hint *hint) {
+  const char *text = structdb_attribute_peek(self, name);
+  if (!structdb_hint_set_ratio(hint, text, &self->db->arena))
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "%s=\"%s\" is not a number", name,
+                          text);
 }
 
 static const structdb_hints *read_hints(structdb_builder *self) {
@@ -132,17 +84,21 @@ static const structdb_hints *read_hints(structdb_builder *self) {
     return &structdb_no_hints;
   structdb_arena *arena = &self->db->arena;
   structdb_hints *hints = structdb_arena_alloc(arena, 1, sizeof *hints);
-  structdb_hint_set_path(&hints->count, peek(self, "countedBy"), arena);
-  structdb_hint_set_path(&hints->select, peek(self, "selectedBy"), arena);
-  structdb_hint_set_ignore(&hints->ignore, peek(self, "ignore"), arena);
-  const char *id = peek(self, "messageId");
+  structdb_hint_set_path(&hints->count, structdb_attribute_peek(self, "countedBy"), arena);
+  structdb_hint_set_path(&hints->select, structdb_attribute_peek(self, "selectedBy"), arena);
+  structdb_hint_set_ignore(&hints->ignore, structdb_attribute_peek(self, "ignore"), arena);
+  const char *id = structdb_attribute_peek(self, "messageId");
   if (!structdb_hint_set_id(&hints->id, id, arena))
     structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
                           "messageId=\"%s\" is not a number", id);
-  const char *cases = peek(self, "case");
+  const char *cases = structdb_attribute_peek(self, "case");
   if (!structdb_hint_set_cases(&hints->cases, cases, arena))
     structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
                           "case=\"%s\" is not a list of numbers", cases);
+  read_ratio(self, "scale", &hints->scale);
+  read_ratio(self, "scaleOffset", &hints->offset);
+  hints->unit = structdb_attribute_text(self, "unit");
+  hints->view = structdb_attribute_choice(self, "as", structdb_view_names, STRUCTDB_VIEW_COUNT);
   return hints;
 }
 
@@ -166,35 +122,40 @@ static void open_type(structdb_builder *self, structdb_kind kind) {
   g_ptr_array_add(self->drafts, self->draft);
   structdb_type *type = &self->draft->type;
   type->kind = kind;
-  type->id = needed_text(self, kind == STRUCTDB_TYPEDEF && !peek(self, "id") ? "name" : "id");
+  type->id = structdb_attribute_needed_text(
+      self, kind == STRUCTDB_TYPEDEF && !structdb_attribute_peek(self, "id") ? "name" : "id");
   type->key = key_of(self, type->id);
-  type->name = text(self, "name");
-  type->description = text(self, "description");
-  type->uncertain = text(self, "uncertain");
-  type->file = text(self, "file");
-  type->line = (uint32_t)optional_number(self, "line", UINT32_MAX);
+  type->name = structdb_attribute_text(self, "name");
+  type->description = structdb_attribute_text(self, "description");
+  type->uncertain = structdb_attribute_text(self, "uncertain");
+  type->file = structdb_attribute_text(self, "file");
+  type->line = (uint32_t)structdb_attribute_optional_number(self, "line", UINT32_MAX);
   type->hints = read_hints(self);
   if (kind == STRUCTDB_TYPEDEF) {
     type->use = read_use(self, "bits");
     return;
   }
-  type->incomplete = flag(self, "incomplete");
+  type->incomplete = structdb_attribute_flag(self, "incomplete");
   if (type->incomplete)
     return;
-  type->size_bytes = number(self, "size", kind == STRUCTDB_ENUM ? 16 : STRUCTDB_MAX_BITS / 8);
-  type->align_bytes = number(self, "align", UINT32_MAX);
+  type->size_bytes =
+      structdb_attribute_number(self, "size", kind == STRUCTDB_ENUM ? 16 : STRUCTDB_MAX_BITS / 8);
+  type->align_bytes = structdb_attribute_number(self, "align", UINT32_MAX);
   if (kind == STRUCTDB_ENUM) {
     if (!type->size_bytes)
       structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "'%s' has no size", type->id);
-    need(self, "encoding");
-    type->packed = flag(self, "fixed");
-    type->is_signed = choice(self, "encoding", (const char *const[]){"unsigned", "signed"}, 2);
+    structdb_attribute_need(self, "encoding");
+    type->packed = structdb_attribute_flag(self, "fixed");
+    type->is_signed =
+        structdb_attribute_choice(self, "encoding", (const char *const[]){"unsigned", "signed"}, 2);
     return;
   }
-  self->field_count = number(self, "fieldCount", UINT32_MAX);
-  type->packed = flag(self, "packed");
-  type->reversed = peek(self, "endian") && is_big_endian(self) != self->db->target.big_endian;
-  type->anonymous = choice(self, "anonymous", structdb_anonymous_names, STRUCTDB_ANONYMOUS_COUNT);
+  self->field_count = structdb_attribute_number(self, "fieldCount", UINT32_MAX);
+  type->packed = structdb_attribute_flag(self, "packed");
+  type->reversed =
+      structdb_attribute_peek(self, "endian") && is_big_endian(self) != self->db->target.big_endian;
+  type->anonymous = structdb_attribute_choice(self, "anonymous", structdb_anonymous_names,
+                                              STRUCTDB_ANONYMOUS_COUNT);
 }
 
 static void close_type(structdb_builder *self) {
@@ -218,27 +179,27 @@ static void close_type(structdb_builder *self) {
 
 static void open_member(structdb_builder *self, structdb_role role) {
   structdb_member member = {.role = role, .origin = self->element->line};
-  member.name = text(self, "name");
-  member.renumbered = flag(self, "renumbered");
-  member.description = text(self, "description");
+  member.name = structdb_attribute_text(self, "name");
+  member.renumbered = structdb_attribute_flag(self, "renumbered");
+  member.description = structdb_attribute_text(self, "description");
   member.use = read_use(self, "size");
   member.hints = read_hints(self);
-  member.offset_bits = number(self, "offset", STRUCTDB_MAX_BITS);
-  member.line = (uint32_t)optional_number(self, "line", UINT32_MAX);
-  if (peek(self, "enum")) {
+  member.offset_bits = structdb_attribute_number(self, "offset", STRUCTDB_MAX_BITS);
+  member.line = (uint32_t)structdb_attribute_optional_number(self, "line", UINT32_MAX);
+  if (structdb_attribute_peek(self, "enum")) {
     if (!self->draft->enum_ids)
       self->draft->enum_ids = g_ptr_array_new();
     g_ptr_array_set_size(self->draft->enum_ids, (int)self->members->len);
-    g_ptr_array_add(self->draft->enum_ids, (char *)text(self, "enum"));
+    g_ptr_array_add(self->draft->enum_ids, (char *)structdb_attribute_text(self, "enum"));
   }
   g_array_append_val(self->members, member);
 }
 
 static void open_item(structdb_builder *self) {
-  structdb_item item = {.name = needed_text(self, "name")};
-  item.renumbered = flag(self, "renumbered");
-  item.description = text(self, "description");
-  const char *value = need(self, "value");
+  structdb_item item = {.name = structdb_attribute_needed_text(self, "name")};
+  item.renumbered = structdb_attribute_flag(self, "renumbered");
+  item.description = structdb_attribute_text(self, "description");
+  const char *value = structdb_attribute_need(self, "value");
   if (!structdb_text_number(value, &item.value))
     structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
                           "value=\"%s\" is not a 64-bit number", value);
@@ -254,13 +215,13 @@ static bool open_derived(structdb_builder *self, const char *name) {
     structdb_member *member =
         &g_array_index(self->members, structdb_member, self->members->len - 1);
     member->is_bitfield = true;
-    member->width_bits = (uint32_t)number(self, "width", UINT32_MAX);
+    member->width_bits = (uint32_t)structdb_attribute_number(self, "width", UINT32_MAX);
     self->wants_width = false;
     return true;
   }
   if (outer->kind == STRUCTDB_USE_ARRAY && !strcmp(name, "array")) {
-    outer->count = number(self, "count", STRUCTDB_MAX_BITS);
-    outer->form = choice(self, "form", structdb_form_names, STRUCTDB_FORM_COUNT);
+    outer->count = structdb_attribute_number(self, "count", STRUCTDB_MAX_BITS);
+    outer->form = structdb_attribute_choice(self, "form", structdb_form_names, STRUCTDB_FORM_COUNT);
   } else if (outer->kind != STRUCTDB_USE_POINTER || strcmp(name, "pointer") != 0) {
     return false;
   }
@@ -272,10 +233,12 @@ static bool open_derived(structdb_builder *self, const char *name) {
 }
 
 static bool open_part(structdb_builder *self, const char *name) {
+  if (!self->draft)
+    return self->protocol && self->depth == PART_DEPTH && structdb_protocols_open_part(self);
   const structdb_type *type = &self->draft->type;
   if (self->depth > PART_DEPTH || type->kind == STRUCTDB_TYPEDEF)
     return open_derived(self, name);
-  int role = index_of(name, structdb_role_names, STRUCTDB_ROLE_COUNT);
+  int role = structdb_text_index(name, structdb_role_names, STRUCTDB_ROLE_COUNT);
   if (structdb_type_is_record(type) && role >= 0)
     open_member(self, (structdb_role)role);
   else if (type->kind == STRUCTDB_ENUM && !strcmp(name, "item"))
@@ -291,7 +254,7 @@ static void open_root(structdb_builder *self) {
                           "not a StructDB database: the root element is <%s>", self->element->name);
     return;
   }
-  uint64_t version = number(self, "version", UINT32_MAX);
+  uint64_t version = structdb_attribute_number(self, "version", UINT32_MAX);
   if (!version || version > STRUCTDB_FORMAT_VERSION)
     structdb_error_set_as(&self->error, STRUCTDB_ERROR_UNSUPPORTED,
                           "the database has format version %" PRIu64
@@ -302,18 +265,19 @@ static void open_root(structdb_builder *self) {
 static bool open_section(structdb_builder *self, const char *name) {
   structdb_target *target = &self->db->target;
   if (!strcmp(name, "target") && !target->triple) {
-    target->triple = needed_text(self, "triple");
-    target->compiler = needed_text(self, "compiler");
-    target->note = text(self, "note");
+    target->triple = structdb_attribute_needed_text(self, "triple");
+    target->compiler = structdb_attribute_needed_text(self, "compiler");
+    target->note = structdb_attribute_text(self, "note");
     target->big_endian = is_big_endian(self);
-    target->pointer_bits = number(self, "pointerBits", 64);
+    target->pointer_bits = structdb_attribute_number(self, "pointerBits", 64);
     return true;
   }
   if (!target->triple)
     structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "<target> must come first");
+  static const char *const sections[] = {"typedefs", "enums", "structs", "protocols", "constants"};
   if (strcmp(name, "missing") != 0)
-    return index_of(name, (const char *const[]){"typedefs", "enums", "structs"}, 3) >= 0;
-  g_ptr_array_add(self->db->missing, (char *)needed_text(self, "unit"));
+    return structdb_text_index(name, sections, G_N_ELEMENTS(sections)) >= 0;
+  g_ptr_array_add(self->db->missing, (char *)structdb_attribute_needed_text(self, "unit"));
   return true;
 }
 
@@ -326,10 +290,12 @@ void structdb_builder_open(structdb_builder *builder, const structdb_element *el
   } else if (builder->depth == SECTION_DEPTH) {
     known = open_section(builder, element->name);
   } else if (builder->depth == TYPE_DEPTH) {
-    int kind = index_of(element->name, structdb_kind_names, G_N_ELEMENTS(structdb_kind_names));
-    known = kind >= 0;
-    if (known)
+    int kind =
+        structdb_text_index(element->name, structdb_kind_names, G_N_ELEMENTS(structdb_kind_names));
+    if (kind >= 0)
       open_type(builder, (structdb_kind)kind);
+    else
+      known = structdb_protocols_open(builder);
   } else {
     known = open_part(builder, element->name);
   }
@@ -343,8 +309,10 @@ void structdb_builder_close(structdb_builder *builder) {
   if (builder->wants_width)
     structdb_error_set_as(&builder->error, STRUCTDB_ERROR_MALFORMED,
                           "a bit-field lacks its <bitfield>");
-  if (builder->depth == TYPE_DEPTH)
+  if (builder->depth == TYPE_DEPTH && builder->draft)
     close_type(builder);
+  if (builder->depth == TYPE_DEPTH)
+    builder->protocol = NULL;
   if (builder->depth == ROOT_DEPTH && !builder->db->target.triple)
     structdb_error_set_as(&builder->error, STRUCTDB_ERROR_MALFORMED,
                           "the database lacks its <target>");

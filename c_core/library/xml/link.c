@@ -176,7 +176,29 @@ static bool link_draft(linker *self, structdb_draft *draft, uint32_t depth) {
   return true;
 }
 
-bool structdb_drafts_link(structdb_db *db, GPtrArray *drafts, uint32_t *xml_line, GError **error) {
+static const structdb_type *find_record(linker *self, const char *id) {
+  const structdb_draft *draft = find(self, id);
+  if (draft && structdb_type_is_record(&draft->type))
+    return draft->added;
+  structdb_error_set_as(self->error, STRUCTDB_ERROR_MALFORMED, "'%s' is not a record", id);
+  return NULL;
+}
+
+static bool link_protocol(linker *self, structdb_protocol_draft *draft) {
+  structdb_protocol *protocol = &draft->protocol;
+  self->xml_line = draft->xml_line;
+  protocol->syncs = (structdb_sync *)draft->syncs->data;
+  protocol->sync_count = draft->syncs->len;
+  protocol->messages = (structdb_listing *)draft->messages->data;
+  protocol->message_count = draft->messages->len;
+  protocol->header = find_record(self, draft->header_id);
+  for (size_t i = 0; i < protocol->message_count; i++)
+    protocol->messages[i].type = find_record(self, draft->message_ids->pdata[i]);
+  return !*self->error && structdb_db_add_protocol(self->db, protocol, self->error);
+}
+
+bool structdb_drafts_link(structdb_db *db, GPtrArray *drafts, GPtrArray *protocols,
+                          uint32_t *xml_line, GError **error) {
   g_autoptr(GHashTable) by_id = g_hash_table_new(g_str_hash, g_str_equal);
   linker self = {db, by_id, 0, error};
   bool ok = true;
@@ -190,6 +212,8 @@ bool structdb_drafts_link(structdb_db *db, GPtrArray *drafts, uint32_t *xml_line
   }
   for (size_t i = 0; ok && i < drafts->len; i++)
     ok = link_draft(&self, drafts->pdata[i], 0);
+  for (size_t i = 0; ok && i < protocols->len; i++)
+    ok = link_protocol(&self, protocols->pdata[i]);
   *xml_line = self.xml_line;
   return ok;
 }

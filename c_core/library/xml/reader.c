@@ -102,7 +102,8 @@ static structdb_db *read_database(xmlInputReadCallback read, void *source, const
   structdb_builder_init(builder);
   parse(&self, read, source);
   if (!builder->error)
-    structdb_drafts_link(builder->db, builder->drafts, &self.error_line, &builder->error);
+    structdb_drafts_link(builder->db, builder->drafts, builder->protocols, &self.error_line,
+                         &builder->error);
   structdb_db *db = NULL;
   if (builder->error) {
     structdb_error_set_as(error, (structdb_code)builder->error->code, "%s:%u: %s", name,

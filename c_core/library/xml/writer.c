@@ -1,3 +1,4 @@
+#include "library/model/protocol.h"
 #include "library/model/query.h"
 #include "library/xml/xml.h"
 
@@ -55,6 +56,10 @@ static void hint_attributes(xmlTextWriter *out, const structdb_hints *hints) {
   text(out, "case", hints->cases.text);
   text(out, "enum", hints->enumeration ? hints->enumeration->id : NULL);
   text(out, "messageId", hints->id.text);
+  text(out, "scale", hints->scale.text);
+  text(out, "scaleOffset", hints->offset.text);
+  text(out, "unit", hints->unit);
+  text(out, "as", structdb_view_names[hints->view]);
   text(out, "ignore", hints->ignore.text);
 }
 
@@ -159,6 +164,84 @@ static void write_section(xmlTextWriter *out, const structdb_db *db, const char 
   xmlTextWriterEndElement(out);
 }
 
+static void hexadecimal(xmlTextWriter *out, const char *name, uint64_t value) {
+  xmlTextWriterWriteFormatAttribute(out, BAD_CAST name, "0x%" PRIx64, value);
+}
+
+static void write_checksum(xmlTextWriter *out, const structdb_checksum *checksum) {
+  start(out, "checksum");
+  text(out, "kind", structdb_checksum_names[checksum->kind]);
+  if (checksum->kind == STRUCTDB_CHECKSUM_CRC) {
+    text(out, "name", checksum->name);
+    number(out, "width", checksum->width_bits);
+    hexadecimal(out, "poly", checksum->poly);
+    hexadecimal(out, "init", checksum->init);
+    flag(out, "reflect", checksum->reflect);
+    hexadecimal(out, "xorout", checksum->xorout);
+  }
+  number(out, "from", checksum->from_bytes);
+  text(out, "order", checksum->big_endian ? "be" : "le");
+  xmlTextWriterEndElement(out);
+}
+
+static void write_message(xmlTextWriter *out, const structdb_listing *message) {
+  start(out, "message");
+  xmlTextWriterWriteFormatAttribute(out, BAD_CAST "id", "%" PRId64, (int64_t)message->id);
+  text(out, "ref", message->type->id);
+  if (message->has_extra)
+    number(out, "extra", message->extra);
+  xmlTextWriterEndElement(out);
+}
+
+static void write_protocol(xmlTextWriter *out, const structdb_protocol *protocol) {
+  start(out, "protocol");
+  text(out, "name", protocol->name);
+  text(out, "header", protocol->header->id);
+  text(out, "framing", structdb_framing_names[protocol->framing]);
+  text(out, "id", protocol->id);
+  text(out, "length", protocol->length);
+  text(out, "trailer", protocol->trailer);
+  flag(out, "listsMessages", protocol->lists_messages);
+  text(out, "holdsHeader", structdb_holding_names[protocol->holding]);
+  text(out, "short", protocol->fills_short ? "zero-fill" : NULL);
+  text(out, "long", protocol->cuts_long ? "cut" : NULL);
+  text(out, "gaps", protocol->allows_gaps ? "allowed" : NULL);
+  for (size_t i = 0; i < protocol->sync_count; i++) {
+    start(out, "sync");
+    text(out, "member", protocol->syncs[i].member);
+    hexadecimal(out, "value", protocol->syncs[i].value);
+    xmlTextWriterEndElement(out);
+  }
+  if (protocol->checksum.kind != STRUCTDB_CHECKSUM_NONE)
+    write_checksum(out, &protocol->checksum);
+  for (size_t i = 0; i < protocol->message_count; i++)
+    write_message(out, &protocol->messages[i]);
+  xmlTextWriterEndElement(out);
+}
+
+static void write_protocols(xmlTextWriter *out, const structdb_db *db) {
+  if (!db->protocols->len)
+    return;
+  start(out, "protocols");
+  for (size_t i = 0; i < db->protocols->len; i++)
+    write_protocol(out, db->protocols->pdata[i]);
+  xmlTextWriterEndElement(out);
+}
+
+static void write_constants(xmlTextWriter *out, const structdb_db *db) {
+  g_autoptr(GArray) constants = structdb_db_constants(db);
+  if (!constants->len)
+    return;
+  start(out, "constants");
+  for (size_t i = 0; i < constants->len; i++) {
+    start(out, "constant");
+    text(out, "name", g_array_index(constants, structdb_constant, i).name);
+    text(out, "value", g_array_index(constants, structdb_constant, i).value);
+    xmlTextWriterEndElement(out);
+  }
+  xmlTextWriterEndElement(out);
+}
+
 /* Claims success so that libxml2 prints nothing; the stream remembers the error. */
 static int put_bytes(void *stream, const char *bytes, int size_bytes) {
   fwrite(bytes, 1, (size_t)size_bytes, stream);
@@ -189,6 +272,8 @@ void structdb_xml_write(const structdb_db *db, FILE *stream) {
   write_section(out, db, "typedefs", 1U << STRUCTDB_TYPEDEF);
   write_section(out, db, "enums", 1U << STRUCTDB_ENUM);
   write_section(out, db, "structs", 1U << STRUCTDB_STRUCT | 1U << STRUCTDB_UNION);
+  write_protocols(out, db);
+  write_constants(out, db);
   xmlTextWriterEndDocument(out);
   xmlFreeTextWriter(out);
 }

@@ -11,6 +11,8 @@ static void add_checker(const structdb_checker_run *run, GPtrArray *command) {
       run->calls ? "-analyzer-checker=embedded" : "-analyzer-checker=embedded.StructDB", NULL);
   structdb_scan_pass(command, "root", run->root);
   structdb_scan_pass(command, "chunks", run->chunk_folder);
+  if (run->questions)
+    structdb_scan_pass(command, "questions", run->questions);
   if (run->pedantic)
     structdb_scan_pass(command, "pedantic", NULL);
   if (run->disabled)
@@ -23,6 +25,8 @@ GPtrArray *structdb_scan_clang_command(const structdb_checker_run *run, const st
   structdb_words_add(command, run->clang, NULL);
   structdb_words_extend(command, setup->flags);
   add_checker(run, command);
+  if (unit->is_declared)
+    structdb_scan_pass(command, "declared", "true");
   structdb_words_add(command, "-x", setup->language, NULL);
   structdb_unit_add_source(unit, true, command);
   return command;

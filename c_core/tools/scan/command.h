@@ -7,6 +7,7 @@
 typedef struct structdb_checker_run {
   const char *clang, *plugin, *root;
   const char *chunk_folder;
+  const char *questions;       /* a file of a config's, or NULL */
   const char *html, *disabled; /* as in structdb_scan_options */
   bool calls, pedantic;
 } structdb_checker_run;

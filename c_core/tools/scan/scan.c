@@ -6,6 +6,7 @@
 #include "library/model/merge.h"
 #include "library/xml/xml.h"
 #include "tools/scan/command.h"
+#include "tools/scan/configure.h"
 #include "tools/scan/confirm.h"
 #include "tools/scan/pool.h"
 #include "tools/scan/toolchain.h"
@@ -38,7 +39,8 @@ static bool is_full_cache(const structdb_scan *scan, const char *message) {
 
 static void fail_unit(structdb_scan *scan, const structdb_unit *unit, const char *cause,
                       const char *output) {
-  g_autofree char *shown = structdb_path_shown(unit->path, NULL);
+  g_autofree char *shown = unit->is_declared ? g_strdup("the config's 'declare'")
+                                             : structdb_path_shown(unit->path, NULL);
   GString *message = g_string_new(NULL);
   g_string_printf(message, "%s was not analysed: %s", shown, cause);
   g_auto(GStrv) lines = g_strsplit(output, "\n", -1);
@@ -47,7 +49,8 @@ static void fail_unit(structdb_scan *scan, const structdb_unit *unit, const char
       g_string_append_printf(message, "\n%s", lines[i]);
   scan->cache_is_full |= is_full_cache(scan, cause) || is_full_cache(scan, output);
   g_ptr_array_add(scan->failures, g_string_free(message, FALSE));
-  g_autofree char *stored = structdb_path_stored(unit->path, scan->root);
+  g_autofree char *stored =
+      structdb_path_stored(unit->is_declared ? scan->config_path : unit->path, scan->root);
   structdb_merge_missing(scan->db, stored);
   advance(scan);
 }
@@ -102,8 +105,8 @@ static bool take(structdb_scan *scan, const job *done, structdb_manifest *manife
     list_files(scan, unit, manifest->files);
   if (scan->options->confirm)
     structdb_confirmer_add(scan->confirmer, unit, done->setup, manifest->chunks);
-  scan->analysed++;
-  scan->cached += done->is_cached;
+  scan->analysed += !unit->is_declared;
+  scan->cached += done->is_cached && !unit->is_declared;
   advance(scan);
   return true;
 }
@@ -149,6 +152,7 @@ static bool start(structdb_scan *scan, structdb_pool *pool, job *next) {
                               .plugin = scan->plugin,
                               .root = scan->root,
                               .chunk_folder = scan->cache.folder,
+                              .questions = scan->questions,
                               .html = options->html,
                               .disabled = options->disabled,
                               .calls = options->calls,
@@ -202,7 +206,8 @@ static void run_units(structdb_scan *scan, bool spares) {
         !(spares && g_hash_table_contains(scan->files_read, unit->path)))
       jobs[count++].unit = unit;
   }
-  scan->total += count;
+  for (unsigned i = 0; i < count; i++)
+    scan->total += !jobs[i].unit->is_declared;
   structdb_pool *pool = structdb_pool_create(limits_of(scan->options), on_done, scan);
   for (unsigned i = 0; i < count && !should_stop(scan) && start(scan, pool, &jobs[i]);)
     i++;
@@ -239,7 +244,7 @@ static bool prepare(structdb_scan *scan, bool uses_cache, GError **error) {
     list |= ((structdb_unit *)scan->units->pdata[i])->is_spare;
   if (list)
     scan->files_read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  if (!open_cache(scan, uses_cache, error))
+  if (!open_cache(scan, uses_cache, error) || !structdb_scan_read_config(scan, error))
     return false;
   scan->setups = structdb_setups_create(scan->clang, scan->cache.folder, options->dialect);
   scan->confirmer = structdb_confirmer_create(scan->cache.folder, limits_of(options));
@@ -287,7 +292,10 @@ bool structdb_scan_run(structdb_scan *scan, const structdb_scan_options *options
   if (options->confirm &&
       !structdb_confirmer_conclude(scan->confirmer, scan->db, scan->findings, scan->notes, error))
     return false;
+  if (!structdb_scan_apply_config(scan, error))
+    return false;
   structdb_check_conflicts(scan->findings, scan->db);
+  structdb_scan_ignore_paths(scan);
   g_ptr_array_sort(scan->failures, structdb_text_compare);
   g_ptr_array_sort(scan->notes, structdb_text_compare);
   return true;
@@ -300,6 +308,9 @@ void structdb_scan_deinit(structdb_scan *scan) {
   g_free(scan->clang);
   g_free(scan->plugin);
   g_free(scan->root);
+  g_free(scan->config_path);
+  g_free(scan->questions);
+  structdb_config_free(scan->config);
   g_clear_pointer(&scan->units, g_ptr_array_unref);
   g_clear_pointer(&scan->files_read, g_hash_table_unref);
   g_clear_pointer(&scan->confirmer, structdb_confirmer_free);

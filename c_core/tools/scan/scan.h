@@ -3,6 +3,7 @@
 #define STRUCTDB_TOOLS_SCAN_SCAN_H
 
 #include "frontend/calls/callgraph.h"
+#include "frontend/config/config.h"
 #include "frontend/rules/finding.h"
 #include "frontend/toolchain/profile.h"
 #include "tools/scan/cache.h"
@@ -17,6 +18,8 @@ typedef struct structdb_scan_options {
   gboolean pedantic;
   gboolean confirm;
   structdb_dialect dialect;
+  bool takes_config;
+  char *config;         /* NULL for the tree's own */
   bool calls;           /* also run embedded.CallGraph */
   const char *html;     /* a folder for the analyzer's HTML reports, or NULL */
   const char *disabled; /* rules that those reports leave out */
@@ -26,6 +29,8 @@ typedef struct structdb_scan_options {
 typedef struct structdb_scan {
   const structdb_scan_options *options;
   char *clang, *plugin, *root;
+  char *config_path, *questions;
+  structdb_config *config; /* NULL if there is none */
   GPtrArray *units;
   structdb_cache cache;
   struct structdb_setups *setups;
@@ -49,6 +54,10 @@ typedef struct structdb_scan {
 
 /* A unit that fails is a result, not an error. Call structdb_scan_deinit either way. */
 bool structdb_scan_run(structdb_scan *scan, const structdb_scan_options *options, GError **error);
+
+/* Removes the findings in the paths that the config ignores. */
+void structdb_scan_ignore_paths(const structdb_scan *scan);
+
 void structdb_scan_deinit(structdb_scan *scan);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(structdb_scan, structdb_scan_deinit)
 

@@ -215,6 +215,34 @@ GPtrArray *structdb_units_find(const structdb_inputs *inputs, const char *clang,
   return NULL;
 }
 
+static bool is_better_model(const structdb_unit *unit, const structdb_unit *best) {
+  if (unit->failure || !best)
+    return !unit->failure;
+  bool is_c = !strcmp(unit->language, "c");
+  if (is_c != !strcmp(best->language, "c"))
+    return is_c;
+  return strcmp(unit->path, best->path) < 0;
+}
+
+void structdb_units_add_declared(GPtrArray *units, const char *path, const char *folder) {
+  const structdb_unit *model = NULL;
+  for (size_t i = 0; i < units->len; i++)
+    if (is_better_model(units->pdata[i], model))
+      model = units->pdata[i];
+  if (!model)
+    return;
+  const structdb_invocation *invocation = model->invocation;
+  g_autoptr(GPtrArray) words = structdb_words_new();
+  structdb_words_add(words, invocation->compiler, NULL);
+  structdb_words_extend(words, invocation->flags);
+  structdb_words_add(words, "-iquote", folder, "-x", strstr(model->language, "++") ? "c++" : "c",
+                     path, NULL);
+  structdb_unit *unit = add_unit(units, words, invocation->folder, path);
+  unit->is_declared = true;
+  if (unit->invocation)
+    structdb_words_extend(unit->invocation->environment, invocation->environment);
+}
+
 void structdb_unit_add_source(const structdb_unit *unit, bool for_clang, GPtrArray *command) {
   /* Included, not compiled, so that #pragma once holds if the header comes round to itself. */
   if (structdb_file_is_header(unit->path) && for_clang)

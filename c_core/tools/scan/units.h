@@ -21,6 +21,10 @@ typedef struct structdb_inputs {
 GPtrArray *structdb_units_find(const structdb_inputs *inputs, const char *clang, char **root,
                                GPtrArray *notes, GError **error);
 
+/* Adds the unit for a config's `declare`, which is built as the first C unit is, or else the first
+ * of any language. It may include what lies in `folder` too. */
+void structdb_units_add_declared(GPtrArray *units, const char *path, const char *folder);
+
 /* Ends a compiler's command with the unit's source. */
 void structdb_unit_add_source(const structdb_unit *unit, bool for_clang, GPtrArray *command);
 

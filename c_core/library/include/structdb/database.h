@@ -30,7 +30,7 @@ typedef enum structdb_kind {
   STRUCTDB_TYPEDEF
 } structdb_kind;
 
-/* Later releases may add values at the end of each of the next four enums. */
+/* Later releases may add values at the end of each of the next five enums. */
 
 /* The values are the format's baseType codes. */
 typedef enum structdb_use_kind {
@@ -72,6 +72,15 @@ typedef enum structdb_role {
   STRUCTDB_ROLE_VPTR
 } structdb_role;
 
+/* The hint as=. */
+typedef enum structdb_view {
+  STRUCTDB_VIEW_PLAIN,
+  STRUCTDB_VIEW_BIG_ENDIAN,
+  STRUCTDB_VIEW_LITTLE_ENDIAN,
+  STRUCTDB_VIEW_TEXT,
+  STRUCTDB_VIEW_BYTES
+} structdb_view;
+
 /* Load and check a database. The bytes are not needed after the call. */
 STRUCTDB_API structdb_error *structdb_db_open(const char *path, structdb_db **db);
 STRUCTDB_API structdb_error *structdb_db_open_memory(const void *bytes, size_t size_bytes,
@@ -98,6 +107,9 @@ STRUCTDB_API structdb_error *structdb_db_find(const structdb_db *db, const char 
                                               const structdb_type **type);
 
 STRUCTDB_API const structdb_type *structdb_db_type_at(const structdb_db *db, size_t index);
+
+/* The names of the protocols that it stores, in order. */
+STRUCTDB_API const char *structdb_db_protocol_at(const structdb_db *db, size_t index);
 
 STRUCTDB_API structdb_kind structdb_type_kind(const structdb_type *type);
 STRUCTDB_API const char *structdb_type_id(const structdb_type *type);
@@ -164,6 +176,15 @@ STRUCTDB_API bool structdb_member_is_big_endian(const structdb_member *member);
 STRUCTDB_API const char *structdb_member_counted_by(const structdb_member *member);
 STRUCTDB_API const char *structdb_member_selected_by(const structdb_member *member);
 STRUCTDB_API const structdb_type *structdb_member_shown_as_enum(const structdb_member *member);
+
+/* The hints scale=, offset= and unit=; NULL where there is none. The first two are exact: a decimal
+ * such as "0.0625", or else a fraction such as "1/3". */
+STRUCTDB_API const char *structdb_member_scale(const structdb_member *member);
+STRUCTDB_API const char *structdb_member_scale_offset(const structdb_member *member);
+STRUCTDB_API const char *structdb_member_unit(const structdb_member *member);
+
+/* The hint as=, if it suits the member. It wins over structdb_member_is_big_endian. */
+STRUCTDB_API structdb_view structdb_member_shown_as(const structdb_member *member);
 
 /* The hint case=. The first stores one of its numbers, and returns false past the last. */
 STRUCTDB_API bool structdb_member_case_at(const structdb_member *member, size_t index,

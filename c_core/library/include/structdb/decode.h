@@ -23,6 +23,14 @@ STRUCTDB_API structdb_error *structdb_decoder_create(const structdb_db *db,
                                                      const structdb_type *type, const char *fields,
                                                      structdb_decoder **decoder);
 
+/* Flags, which may be joined by `|`. */
+enum { STRUCTDB_DECODE_RAW = 1 /* give numbers as they are stored: unscaled, and with no unit */ };
+
+STRUCTDB_API structdb_error *structdb_decoder_create_with(const structdb_db *db,
+                                                          const structdb_type *type,
+                                                          const char *fields, unsigned flags,
+                                                          structdb_decoder **decoder);
+
 /* Accepts NULL. */
 STRUCTDB_API void structdb_decoder_destroy(structdb_decoder *decoder);
 
@@ -38,9 +46,9 @@ typedef enum structdb_value_kind {
   STRUCTDB_VALUE_BOOL,
   STRUCTDB_VALUE_ENUM,
   STRUCTDB_VALUE_POINTER,
-  STRUCTDB_VALUE_FLOAT,  /* or a fixed-point number */
+  STRUCTDB_VALUE_FLOAT,  /* or a fixed-point or scaled number */
   STRUCTDB_VALUE_WIDE,   /* an integer of more than 64 bits; read it as text */
-  STRUCTDB_VALUE_STRING, /* an array of plain char */
+  STRUCTDB_VALUE_STRING, /* an array of plain char, or one with as=text */
   STRUCTDB_VALUE_OPAQUE, /* a type whose encoding is not known; read it as bytes */
   STRUCTDB_VALUE_RECORD, /* its members follow, then an END */
   STRUCTDB_VALUE_ARRAY,  /* its elements follow, then an END */
@@ -83,6 +91,9 @@ STRUCTDB_API structdb_value_kind structdb_value_get_kind(const structdb_value *v
 /* The member's name; NULL for an element, an END and the record itself. */
 STRUCTDB_API const char *structdb_value_name(const structdb_value *value);
 
+/* The unit= of a number, or of an array of them; else NULL. */
+STRUCTDB_API const char *structdb_value_unit(const structdb_value *value);
+
 /* For SIGNED, UNSIGNED, BOOL, ENUM and POINTER; else 0. Cast an UNSIGNED one to uint64_t. */
 STRUCTDB_API int64_t structdb_value_integer(const structdb_value *value);
 
@@ -92,7 +103,7 @@ STRUCTDB_API double structdb_value_double(const structdb_value *value);
 /* For STRING and OPAQUE, the bytes in the caller's own buffer, not terminated; else NULL. */
 STRUCTDB_API const void *structdb_value_bytes(const structdb_value *value, size_t *size_bytes);
 
-/* Any single value as the text format shows it, exactly. Works as snprintf does. */
+/* Any single value as the text format shows it, exactly, less its unit. Works as snprintf does. */
 STRUCTDB_API size_t structdb_value_text(const structdb_value *value, char *buffer,
                                         size_t size_bytes);
 

@@ -40,10 +40,23 @@ STRUCTDB_API structdb_error *structdb_parser_create(const structdb_db *db,
                                                     const structdb_parser_options *options,
                                                     structdb_parser **parser);
 
+/* The same, with the flags of structdb_decoder_create_with. */
+STRUCTDB_API structdb_error *structdb_parser_create_with(const structdb_db *db,
+                                                         const structdb_parser_options *options,
+                                                         unsigned flags, structdb_parser **parser);
+
+/* A parser for the database's own protocols: one name, or several joined by commas. */
+STRUCTDB_API structdb_error *structdb_parser_open(const structdb_db *db, const char *protocols,
+                                                  unsigned flags, structdb_parser **parser);
+
 /* Accepts NULL. */
 STRUCTDB_API void structdb_parser_destroy(structdb_parser *parser);
 
-/* The messages that an `id` can name, in order of id. Stores the id, unless `id` is NULL. */
+/* The header of each protocol, or the `type` of the options. */
+STRUCTDB_API const structdb_type *structdb_parser_header_at(const structdb_parser *parser,
+                                                            size_t index);
+
+/* The messages of each protocol in turn, in order of id. Stores the id, unless `id` is NULL. */
 STRUCTDB_API const structdb_type *structdb_parser_message_at(const structdb_parser *parser,
                                                              size_t index, int64_t *id);
 
@@ -54,8 +67,10 @@ STRUCTDB_API void structdb_parser_start_at(structdb_parser *parser, uint64_t off
 STRUCTDB_API void structdb_parser_feed(structdb_parser *parser, const void *bytes,
                                        size_t size_bytes);
 
-/* Says that the link has gone quiet. With a sync value or an id and no framing, a frame is held
- * back until the next header shows that it lost no byte; this lets it out without that check. */
+/* Says that the link has gone quiet, or has given no frame for too long. A frame with no checksum
+ * is held back until the next header shows that it lost no byte; this lets it out without that
+ * check. It also gives up a frame that is not whole, if a later one is: its length may be corrupt.
+ */
 STRUCTDB_API void structdb_parser_pause(structdb_parser *parser);
 
 /* Says that the stream has ended. Go on taking frames until there are none. */
@@ -67,6 +82,16 @@ STRUCTDB_API void structdb_parser_finish(structdb_parser *parser);
 STRUCTDB_API structdb_error *structdb_parser_next(structdb_parser *parser,
                                                   const structdb_frame **frame);
 
+typedef enum structdb_count {
+  STRUCTDB_COUNT_FRAMES,
+  STRUCTDB_COUNT_BAD_CHECKSUMS,
+  STRUCTDB_COUNT_UNKNOWN_IDS, /* sound frames whose id has no type */
+  STRUCTDB_COUNT_SKIPPED_BYTES
+} structdb_count;
+
+/* How many there have been so far. */
+STRUCTDB_API uint64_t structdb_parser_count(const structdb_parser *parser, structdb_count which);
+
 /* Whether no frame can follow: the stream has ended, or damage hid where the next record starts. */
 STRUCTDB_API bool structdb_parser_is_done(const structdb_parser *parser);
 
@@ -77,7 +102,7 @@ STRUCTDB_API int64_t structdb_frame_id(const structdb_frame *frame);
 STRUCTDB_API uint64_t structdb_frame_offset_bytes(const structdb_frame *frame);
 
 /* Each stores a record's bytes, with any stuffing undone, and lends the decoder for them, which
- * lives as long as the parser. A stream with no `id` has no header: that gives NULL and no bytes.
+ * lives as long as the parser. Options with no `id` give no header: that is NULL and no bytes.
  */
 STRUCTDB_API const structdb_decoder *structdb_frame_header(const structdb_frame *frame,
                                                            const void **bytes, size_t *size_bytes);
@@ -88,6 +113,13 @@ STRUCTDB_API const structdb_decoder *structdb_frame_payload(const structdb_frame
  * JSON is {"type", "id", "header", "payload"}. CSV is the payload's. */
 STRUCTDB_API structdb_error *structdb_frame_print(const structdb_frame *frame,
                                                   structdb_format format, FILE *stream);
+
+/* Prints the frame as a row of its message's table, in CSV or as CSV_HEADER: the header's members,
+ * each named "header.PATH", and then the payload's. `fields` is a decoder of the frame's type that
+ * chooses among the payload's, or NULL. */
+STRUCTDB_API structdb_error *structdb_frame_print_row(const structdb_frame *frame,
+                                                      const structdb_decoder *fields,
+                                                      structdb_format format, FILE *stream);
 
 #ifdef __cplusplus
 }

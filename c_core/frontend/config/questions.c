@@ -1,0 +1,121 @@
+#include "frontend/config/questions.h"
+
+#include "frontend/comments/hint.h"
+#include "frontend/config/terms.h"
+#include "host/process.h"
+#include "host/store.h"
+#include "library/base/hash.h"
+#include "library/base/text.h"
+
+static structdb_questions *create(void) {
+  structdb_questions *questions = g_new(structdb_questions, 1);
+  *questions =
+      (structdb_questions){structdb_words_new(), structdb_words_new(), structdb_words_new()};
+  return questions;
+}
+
+void structdb_questions_free(structdb_questions *questions) {
+  if (!questions)
+    return;
+  g_ptr_array_unref(questions->values);
+  g_ptr_array_unref(questions->terms);
+  g_ptr_array_unref(questions->patterns);
+  g_free(questions);
+}
+
+static void ask_value(structdb_questions *self, const char *text) {
+  uint64_t number = 0;
+  if (text && !structdb_text_number(text, &number))
+    structdb_words_add(self->values, text, NULL);
+}
+
+static void ask_terms(structdb_questions *self, const char *text) {
+  size_t size_bytes = 0;
+  for (const char *at = text; at && (at = structdb_term_next(at, &size_bytes)); at += size_bytes)
+    g_ptr_array_add(self->terms, g_strndup(at, size_bytes));
+}
+
+static void ask_of_message(structdb_questions *self, const char *type, const char *text) {
+  if (structdb_pattern_is(type) && structdb_pattern_is(text))
+    structdb_words_add(self->patterns, type, text, NULL);
+  else
+    ask_value(self, text);
+}
+
+static void ask_of_protocol(structdb_questions *self, const structdb_protocol_entry *entry) {
+  const structdb_checksum_entry *checksum = &entry->checksum;
+  const structdb_setting numbers[] = {checksum->from, checksum->width, checksum->poly,
+                                      checksum->init, checksum->xorout};
+  for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+    ask_value(self, numbers[i].text);
+  for (size_t i = 0; i < entry->syncs->len; i++)
+    ask_value(self, g_array_index(entry->syncs, structdb_setting_pair, i).value.text);
+  ask_terms(self, entry->id.text);
+  ask_terms(self, entry->length.text);
+  ask_terms(self, entry->trailer.text);
+  for (size_t i = 0; entry->messages && i < entry->messages->len; i++) {
+    const structdb_message_entry *message =
+        &g_array_index(entry->messages, structdb_message_entry, i);
+    ask_of_message(self, message->type.text, message->id.text);
+    ask_of_message(self, message->type.text, message->extra.text);
+  }
+}
+
+static char *note_expression(void *self, const char *expression) {
+  ask_value(self, expression);
+  return g_strdup("1");
+}
+
+static structdb_type *no_enumeration(G_GNUC_UNUSED void *self, G_GNUC_UNUSED const char *name) {
+  return NULL;
+}
+
+static void sort_and_thin(GPtrArray *texts) {
+  g_ptr_array_sort(texts, structdb_text_compare);
+  for (unsigned i = texts->len; i-- > 1;)
+    if (g_str_equal(texts->pdata[i], texts->pdata[i - 1]))
+      g_ptr_array_remove_index(texts, i);
+}
+
+structdb_questions *structdb_questions_of(const structdb_config *config) {
+  structdb_questions *self = create();
+  structdb_names recorder = {self, note_expression, no_enumeration};
+  structdb_arena scratch;
+  structdb_arena_init(&scratch);
+  for (size_t i = 0; i < config->hints->len; i++)
+    structdb_hints_read_pairs(g_array_index(config->hints, structdb_setting_pair, i).value.text,
+                              &structdb_no_hints, STRUCTDB_PLACE_MEMBER | STRUCTDB_PLACE_RECORD,
+                              &recorder, &scratch);
+  structdb_arena_deinit(&scratch);
+  for (size_t i = 0; i < config->protocols->len; i++)
+    ask_of_protocol(self, config->protocols->pdata[i]);
+  sort_and_thin(self->values);
+  sort_and_thin(self->terms);
+  return self;
+}
+
+bool structdb_questions_write(const structdb_questions *questions, const char *folder, char **path,
+                              GError **error) {
+  if (!questions->values->len && !questions->terms->len && !questions->patterns->len)
+    return true;
+  GVariant *stored = g_variant_new("(@aay@aay@aay)", structdb_store_words(questions->values),
+                                   structdb_store_words(questions->terms),
+                                   structdb_store_words(questions->patterns));
+  g_autofree char *hash =
+      structdb_content_hash(g_variant_get_data(stored), g_variant_get_size(stored));
+  *path = g_strdup_printf("%s/%s.questions", folder, hash);
+  return structdb_store_write(stored, *path, error);
+}
+
+structdb_questions *structdb_questions_read(const char *path, GError **error) {
+  g_autoptr(GVariant) stored = structdb_store_read(path, "(aayaayaay)", error);
+  if (!stored)
+    return NULL;
+  structdb_questions *self = create();
+  GPtrArray *lists[] = {self->values, self->terms, self->patterns};
+  for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+    g_autoptr(GVariant) part = g_variant_get_child_value(stored, i);
+    structdb_store_take_words(part, lists[i]);
+  }
+  return self;
+}

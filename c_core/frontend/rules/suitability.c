@@ -1,0 +1,103 @@
+#include "frontend/rules/suitability.h"
+
+typedef struct checker {
+  const structdb_scope *scope;
+  const structdb_member *member;
+  GPtrArray *faults;
+} checker;
+
+static void fault(const checker *self, const char *key, const char *value, const char *problem) {
+  g_ptr_array_add(self->faults, g_strdup_printf("%s=%s on '%s' %s", key, value,
+                                                structdb_member_label(self->member), problem));
+}
+
+static void offer_once(structdb_nearest *search, const structdb_type *record, GHashTable *seen) {
+  if (!g_hash_table_add(seen, (structdb_type *)record))
+    return;
+  for (size_t i = 0; i < record->member_count; i++) {
+    structdb_nearest_offer(search, record->members[i].name);
+    if (structdb_member_is_transparent(&record->members[i]))
+      offer_once(search, record->members[i].use->ref, seen);
+  }
+}
+
+void structdb_offer_members(structdb_nearest *search, const structdb_type *record) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  offer_once(search, record, seen);
+}
+
+static bool check_reference(const checker *self, const char *key, const structdb_path_hint *path,
+                            structdb_found *found) {
+  if (!structdb_scope_find(self->scope, path, found)) {
+    structdb_nearest search = {.wanted = path->text};
+    for (const structdb_scope *scope = self->scope; scope; scope = scope->outer)
+      structdb_offer_members(&search, scope->record);
+    g_autofree char *nearest =
+        search.best ? g_strdup_printf(" (the nearest is '%s')", search.best) : NULL;
+    g_autofree char *problem = g_strconcat("names no member of the record", nearest, NULL);
+    fault(self, key, path->text, problem);
+    return false;
+  }
+  if (!structdb_member_reads_as_integer(found->member))
+    fault(self, key, path->text, "names a member that is not an integer");
+  return structdb_member_reads_as_integer(found->member);
+}
+
+static bool cases_fit(const structdb_type *readings, unsigned width_bits) {
+  uint64_t mask = width_bits < 64 ? (UINT64_C(1) << width_bits) - 1 : UINT64_MAX;
+  for (size_t i = 0; i < readings->member_count; i++) {
+    const structdb_case_hint *cases = &readings->members[i].hints->cases;
+    for (size_t n = 0; n < cases->value_count; n++)
+      if (!structdb_case_matches(cases->values[n], cases->values[n] & mask, width_bits))
+        return false;
+  }
+  return true;
+}
+
+static void check_select(const checker *self, const structdb_path_hint *select) {
+  const structdb_use *use = self->member->use;
+  structdb_found selector;
+  if (use->kind != STRUCTDB_USE_UNION)
+    fault(self, "select", select->text, "needs a union");
+  else if (!structdb_record_has_cases(use->ref))
+    fault(self, "select", select->text, "has no case= in its union");
+  else if (check_reference(self, "select", select, &selector) &&
+           !cases_fit(use->ref, (unsigned)structdb_member_bits(selector.member)))
+    fault(self, "select", select->text, "has a case= that the selector is too narrow to hold");
+}
+
+static void check_quantity(const checker *self, const structdb_hints *hints) {
+  const char *const pairs[][2] = {
+      {"scale", hints->scale.text}, {"offset", hints->offset.text}, {"unit", hints->unit}};
+  for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+    if (pairs[i][1] && !structdb_member_is_quantity(self->member))
+      fault(self, pairs[i][0], pairs[i][1], "needs a plain number, or an array of them");
+}
+
+static void check_view(const checker *self, structdb_view view) {
+  if (view == structdb_member_view(self->member))
+    return;
+  bool is_order = view == STRUCTDB_VIEW_BIG_ENDIAN || view == STRUCTDB_VIEW_LITTLE_ENDIAN;
+  fault(self, "as", structdb_view_names[view],
+        is_order ? "needs a number that is no bit-field, or an array of 1 to 8 bytes"
+                 : "needs an array of one-byte elements");
+}
+
+GPtrArray *structdb_hint_faults(const structdb_scope *scope, const structdb_member *member) {
+  checker self = {scope, member, g_ptr_array_new_with_free_func(g_free)};
+  const structdb_hints *hints = member->hints;
+  structdb_found count;
+  if (hints->count.text && member->use->kind != STRUCTDB_USE_ARRAY)
+    fault(&self, "count", hints->count.text, "needs an array");
+  else if (hints->count.text)
+    check_reference(&self, "count", &hints->count, &count);
+  if (hints->select.text)
+    check_select(&self, &hints->select);
+  if (hints->cases.text && scope->record->kind != STRUCTDB_UNION)
+    fault(&self, "case", hints->cases.text, "needs a member of a union");
+  if (hints->enumeration && !structdb_use_is_integer(structdb_use_element(member->use)))
+    fault(&self, "enum", hints->enumeration->key, "needs an integer");
+  check_quantity(&self, hints);
+  check_view(&self, hints->view);
+  return self.faults;
+}

@@ -1,0 +1,36 @@
+#include "library/base/nearest.h"
+
+#include <string.h>
+
+enum { MAX_COMPARED = 128 };
+
+size_t structdb_edit_distance(const char *a, const char *b) {
+  size_t columns = MIN(strlen(b), (size_t)MAX_COMPARED);
+  size_t row[MAX_COMPARED + 1];
+  for (size_t j = 0; j <= columns; j++)
+    row[j] = j;
+  for (size_t i = 0; a[i] && i < MAX_COMPARED; i++) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 0; j < columns; j++) {
+      size_t replaced = diagonal + (g_ascii_tolower(a[i]) != g_ascii_tolower(b[j]));
+      size_t inserted = MIN(row[j], row[j + 1]) + 1;
+      diagonal = row[j + 1];
+      row[j + 1] = MIN(replaced, inserted);
+    }
+  }
+  return row[columns];
+}
+
+void structdb_nearest_offer(structdb_nearest *search, const char *name) {
+  if (!name)
+    return;
+  size_t distance = structdb_edit_distance(search->wanted, name);
+  if (search->best && distance >= search->distance)
+    return;
+  search->best = name;
+  search->distance = distance;
+}
+
+char *structdb_nearest_advice(const structdb_nearest *search) {
+  return search->best ? g_strdup_printf("; did you mean '%s'?", search->best) : g_strdup("");
+}

@@ -1,0 +1,178 @@
+#include "library/frames/evidence.h"
+
+enum {
+  ENOUGH_BITS = 24,           /* for headers to be no accident */
+  ENOUGH_LONE_BITS = 16,      /* for one header by itself */
+  MOST_BITS_OF_A_MEMBER = 12, /* real data favours small numbers, and so do ids and lengths */
+  MOST_GAINED_BYTES = 3,      /* more than this between two frames is taken for noise of its own */
+  MOST_BLIND_LINKS = 2,       /* headers that give no evidence */
+  HORIZON_LINKS = 32,         /* how far rival chains are followed */
+  WINNING_LINKS = 3,
+};
+
+typedef enum ending {
+  BROKEN,
+  SATISFIED,
+  OPEN, /* more bytes may come */
+  CUT,  /* the bytes end within a frame */
+  EXACT /* or just after one */
+} ending;
+
+typedef struct chain {
+  ending ending;
+  unsigned links;
+} chain;
+
+static structdb_frame look_at(const structdb_scene *scene, size_t at) {
+  structdb_bytes rest = {scene->bytes.data + at, scene->bytes.size_bytes - at};
+  structdb_frame best = structdb_frame_examine(scene->wires->pdata[0], rest, NULL);
+  for (size_t i = 1; i < scene->wires->len; i++) {
+    structdb_frame other = structdb_frame_examine(scene->wires->pdata[i], rest, NULL);
+    bool is_better = other.sight == STRUCTDB_SIGHT_MESSAGE || best.sight == STRUCTDB_SIGHT_NOTHING;
+    if (is_better && best.sight != STRUCTDB_SIGHT_MESSAGE)
+      best = other;
+  }
+  return best;
+}
+
+static unsigned evidence_bits(const structdb_frame *frame) {
+  const structdb_wire *wire = frame->wire;
+  if (frame->sight != STRUCTDB_SIGHT_MESSAGE)
+    return wire->sync_bits;
+  unsigned id_bits = structdb_formula_width_bits(&wire->id);
+  unsigned choice_bits = wire->messages->len > 1 ? g_bit_storage(wire->messages->len - 1) : 0;
+  id_bits -= MIN(id_bits, choice_bits);
+  bool takes_any_length =
+      frame->message->decoder->plan.takes_rest || wire->fills_short || wire->cuts_long;
+  unsigned length_bits = takes_any_length ? 0 : structdb_formula_width_bits(&wire->length);
+  return wire->sync_bits + MIN(id_bits, MOST_BITS_OF_A_MEMBER) +
+         MIN(length_bits, MOST_BITS_OF_A_MEMBER);
+}
+
+static chain run_out(const structdb_scene *scene, ending if_quiet, unsigned links) {
+  return (chain){scene->is_quiet ? if_quiet : OPEN, links};
+}
+
+/* Follows headers from `at` until they give `wanted_bits`, or the horizon comes. */
+static chain follow(const structdb_scene *scene, size_t at, unsigned wanted_bits) {
+  unsigned bits = 0;
+  unsigned blind_links = 0;
+  for (unsigned links = 0; links < HORIZON_LINKS; links++) {
+    if (at == scene->bytes.size_bytes)
+      return run_out(scene, EXACT, links);
+    structdb_frame frame = look_at(scene, at);
+    if (frame.sight == STRUCTDB_SIGHT_NOTHING)
+      return (chain){BROKEN, links};
+    if (frame.sight == STRUCTDB_SIGHT_TOO_EARLY)
+      return run_out(scene, CUT, links);
+    bits += evidence_bits(&frame);
+    if (bits >= wanted_bits)
+      return (chain){SATISFIED, links + 1};
+    blind_links += frame.sight == STRUCTDB_SIGHT_UNKNOWN && !frame.wire->sync_bits;
+    bool leads_on = frame.sight == STRUCTDB_SIGHT_MESSAGE || frame.sight == STRUCTDB_SIGHT_UNKNOWN;
+    if (!leads_on || blind_links > MOST_BLIND_LINKS)
+      return (chain){BROKEN, links};
+    if (!frame.is_whole)
+      return run_out(scene, CUT, links + 1);
+    at += frame.size_bytes;
+  }
+  return (chain){SATISFIED, HORIZON_LINKS};
+}
+
+/* How the chain ends that would show a message to start at `at`. */
+static ending try_start(const structdb_scene *scene, size_t at) {
+  structdb_frame frame = look_at(scene, at);
+  if (frame.sight == STRUCTDB_SIGHT_TOO_EARLY && !scene->is_quiet)
+    return OPEN;
+  if (frame.sight != STRUCTDB_SIGHT_MESSAGE)
+    return BROKEN;
+  return evidence_bits(&frame) >= ENOUGH_LONE_BITS ? SATISFIED
+                                                   : follow(scene, at, ENOUGH_BITS).ending;
+}
+
+/* A header straight after a frame shows that the frame has the length that it should. */
+static ending try_next_header(const structdb_scene *scene, size_t at) {
+  if (at == scene->bytes.size_bytes)
+    return scene->is_quiet ? SATISFIED : OPEN;
+  structdb_frame next = look_at(scene, at);
+  if (next.sight == STRUCTDB_SIGHT_TOO_EARLY && !scene->is_quiet)
+    return OPEN;
+  if (next.sight == STRUCTDB_SIGHT_TOO_EARLY)
+    return CUT;
+  return next.sight != STRUCTDB_SIGHT_NOTHING && evidence_bits(&next) >= 4 ? SATISFIED : BROKEN;
+}
+
+/* Looks for the next message a little before or after where it should be. */
+static structdb_belief check_length(const structdb_scene *scene, const structdb_frame *frame,
+                                    size_t *next_at) {
+  size_t end = frame->size_bytes;
+  ending after = try_next_header(scene, end);
+  if (after == OPEN)
+    return STRUCTDB_UNDECIDED;
+  if (after == SATISFIED && evidence_bits(frame))
+    return STRUCTDB_BELIEVED;
+  size_t last = after == BROKEN && !scene->allows_gaps ? end + MOST_GAINED_BYTES : end - 1;
+  for (size_t at = 1; at <= last; at++) {
+    bool is_at_end = at == scene->bytes.size_bytes;
+    ending start = is_at_end ? run_out(scene, EXACT, 0).ending : try_start(scene, at);
+    if (start == OPEN)
+      return STRUCTDB_UNDECIDED;
+    if (start == BROKEN || at == end)
+      continue;
+    *next_at = at;
+    return at < end ? STRUCTDB_LOST_BYTES : STRUCTDB_GAINED_BYTES;
+  }
+  return STRUCTDB_BELIEVED;
+}
+
+/* A payload may hold the sync value in every frame. Then two chains run side by side, and one
+ * counts only if it clearly outlasts the other. */
+static structdb_belief check_rivals(const structdb_scene *scene, const structdb_frame *frame) {
+  for (size_t at = 1; at < frame->size_bytes; at++) {
+    ending start = try_start(scene, at);
+    if (start == BROKEN)
+      continue;
+    chain theirs = follow(scene, at, G_MAXUINT);
+    chain ours = follow(scene, 0, G_MAXUINT);
+    if (theirs.ending == BROKEN && ours.links >= theirs.links + WINNING_LINKS)
+      continue;
+    if (theirs.ending == BROKEN && ours.ending == EXACT)
+      continue;
+    return start == OPEN || theirs.ending == OPEN || ours.ending == OPEN ? STRUCTDB_UNDECIDED
+                                                                         : STRUCTDB_RIVALLED;
+  }
+  return STRUCTDB_BELIEVED;
+}
+
+static structdb_belief check_new_start(const structdb_scene *scene, const structdb_frame *frame) {
+  unsigned bits = evidence_bits(frame);
+  if (!bits && frame->sight != STRUCTDB_SIGHT_MESSAGE)
+    return STRUCTDB_UNSUPPORTED;
+  ending support = bits >= ENOUGH_LONE_BITS ? SATISFIED : follow(scene, 0, ENOUGH_BITS).ending;
+  if (support == OPEN)
+    return STRUCTDB_UNDECIDED;
+  if (support == BROKEN)
+    return STRUCTDB_UNSUPPORTED;
+  return bits >= ENOUGH_BITS ? STRUCTDB_BELIEVED : check_rivals(scene, frame);
+}
+
+structdb_belief structdb_evidence_weigh(const structdb_scene *scene, const structdb_frame *frame,
+                                        size_t *next_at) {
+  /* Where gaps are usual, no chain of headers can be asked for. */
+  bool needs_support =
+      scene->is_lost && (!scene->allows_gaps || frame->sight != STRUCTDB_SIGHT_MESSAGE);
+  structdb_belief belief = needs_support ? check_new_start(scene, frame) : STRUCTDB_BELIEVED;
+  return belief == STRUCTDB_BELIEVED ? check_length(scene, frame, next_at) : belief;
+}
+
+bool structdb_evidence_finds_later_frame(const structdb_scene *scene) {
+  for (size_t at = 1; at < scene->bytes.size_bytes; at++) {
+    structdb_frame frame = look_at(scene, at);
+    if (frame.sight != STRUCTDB_SIGHT_MESSAGE || !frame.is_whole)
+      continue;
+    if (frame.wire->checksum_bytes ? structdb_frame_checksum_holds(&frame)
+                                   : follow(scene, at, ENOUGH_BITS).ending == SATISFIED)
+      return true;
+  }
+  return false;
+}

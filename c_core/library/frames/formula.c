@@ -1,0 +1,54 @@
+#include "library/frames/formula.h"
+
+static bool find_integer(const structdb_plan *header, const char *text, structdb_arena *arena,
+                         structdb_path *path, GError **error) {
+  g_autoptr(GArray) steps = structdb_path_parse(header, text, error);
+  if (!steps)
+    return false;
+  *path = structdb_path_keep(arena, text, steps);
+  const structdb_node *node = structdb_path_end(path);
+  bool is_array = node->kind == STRUCTDB_VALUE_ARRAY || node->kind == STRUCTDB_VALUE_STRING;
+  if (structdb_kind_is_number(node->kind) && structdb_kind_is_integer(node->stored_kind))
+    return true;
+  return structdb_fail_as(
+      error, STRUCTDB_ERROR_INVALID, "'%s' in '%s' is not an integer%s", text, header->type->id,
+      is_array ? "; the hint as=be or as=le makes one of an array of bytes" : "");
+}
+
+bool structdb_formula_init(structdb_formula *formula, const char *text, const structdb_plan *header,
+                           structdb_arena *arena, GError **error) {
+  *formula = (structdb_formula){0};
+  if (!text)
+    return true;
+  const structdb_expression *expression = structdb_expression_parse(text, arena, error);
+  if (!expression)
+    return false;
+  formula->expression = expression;
+  formula->members = structdb_arena_alloc(arena, expression->name_count, sizeof *formula->members);
+  for (size_t i = 0; i < expression->name_count; i++)
+    if (!find_integer(header, expression->names[i], arena, &formula->members[i], error))
+      return false;
+  return true;
+}
+
+bool structdb_formula_evaluate(const structdb_formula *formula, structdb_bytes header,
+                               int64_t *result) {
+  *result = 0;
+  if (!formula->expression)
+    return true;
+  int64_t values[STRUCTDB_MAX_EXPRESSION_NAMES];
+  for (size_t i = 0; i < formula->expression->name_count; i++) {
+    structdb_value value;
+    values[i] = structdb_locate(&formula->members[i], header, &value)
+                    ? (int64_t)structdb_value_bits(&value)
+                    : 0;
+  }
+  return structdb_expression_evaluate(formula->expression, values, result);
+}
+
+unsigned structdb_formula_width_bits(const structdb_formula *formula) {
+  unsigned width_bits = 0;
+  for (size_t i = 0; formula->expression && i < formula->expression->name_count; i++)
+    width_bits += (unsigned)structdb_path_end(&formula->members[i])->size_bits;
+  return width_bits;
+}

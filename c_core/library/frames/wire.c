@@ -1,0 +1,162 @@
+#include "library/frames/wire.h"
+
+#include "library/print/quote.h"
+
+#include <inttypes.h>
+
+static void free_message(void *pointer) {
+  structdb_message *message = pointer;
+  structdb_decoder_destroy(message->decoder);
+  g_free(message->json_name);
+  g_free(message);
+}
+
+size_t structdb_header_bytes(const structdb_plan *header) {
+  return (size_t)((header->has_tail ? header->root.reach_bits + 7 : header->root.size_bits) / 8);
+}
+
+static uint64_t start_bits(const structdb_path *path) {
+  uint64_t offset_bits = 0;
+  for (size_t i = 1; i < path->step_count; i++)
+    offset_bits +=
+        path->steps[i].node->offset_bits + path->steps[i].index * path->steps[i].node->size_bits;
+  return offset_bits;
+}
+
+static bool can_hold(const structdb_node *member, uint64_t value) {
+  uint64_t width_bits = member->size_bits;
+  if (!width_bits || width_bits >= 64)
+    return width_bits == 64;
+  bool is_small_and_negative = ~value >> (width_bits - 1) == 0;
+  return value >> width_bits == 0 || (member->is_signed && is_small_and_negative);
+}
+
+static bool add_sync(structdb_wire *self, const structdb_sync *sync, GError **error) {
+  g_autoptr(GArray) steps = structdb_path_parse(&self->header->plan, sync->member, error);
+  if (!steps)
+    return false;
+  structdb_path path = {sync->member, (structdb_step *)steps->data, steps->len};
+  const structdb_node *member = structdb_path_end(&path);
+  uint64_t offset_bits = start_bits(&path);
+  if (!can_hold(member, sync->value) ||
+      offset_bits + member->size_bits > (uint64_t)self->header_bytes * 8)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
+                            "the sync value 0x%" PRIx64 " does not fit the member '%s'",
+                            sync->value, sync->member);
+  /* An array of sync bytes reads in the order in which they are sent. */
+  bool big_endian = !structdb_kind_is_number(member->kind) || member->big_endian;
+  for (uint64_t i = 0; i < member->size_bits; i++) {
+    uint64_t at = offset_bits + i;
+    uint8_t bit = (uint8_t)(big_endian ? 0x80U >> at % 8 : 1U << at % 8);
+    bool is_set = sync->value >> (big_endian ? member->size_bits - 1 - i : i) & 1;
+    self->sync_mask[at / 8] |= bit;
+    self->sync_values[at / 8] |= is_set ? bit : 0;
+    self->sync_bytes = MAX(self->sync_bytes, (size_t)(at / 8 + 1));
+  }
+  self->sync_bits += (unsigned)member->size_bits;
+  return true;
+}
+
+static bool set_header(structdb_wire *self, const structdb_protocol *protocol, GError **error) {
+  const structdb_plan *plan = &self->header->plan;
+  self->header_bytes = structdb_header_bytes(plan);
+  bool may_be_empty = plan->takes_rest && self->quirks.is_headless;
+  if (!self->header_bytes && !may_be_empty)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "'%s' has no bytes to decode",
+                            plan->type->id);
+  size_t room_bytes = protocol->sync_count ? self->header_bytes : 0;
+  self->sync_mask = structdb_arena_alloc(&self->arena, room_bytes, 1);
+  self->sync_values = structdb_arena_alloc(&self->arena, room_bytes, 1);
+  for (size_t i = 0; i < protocol->sync_count; i++)
+    if (!add_sync(self, &protocol->syncs[i], error))
+      return false;
+  if (protocol->checksum.from_bytes > self->header_bytes)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
+                            "the checksum starts at byte %" PRIu64 ", but the header has only %zu",
+                            protocol->checksum.from_bytes, self->header_bytes);
+  return structdb_formula_init(&self->id, protocol->id, plan, &self->arena, error) &&
+         structdb_formula_init(&self->length, protocol->length, plan, &self->arena, error) &&
+         structdb_formula_init(&self->trailer, protocol->trailer, plan, &self->arena, error);
+}
+
+/* Where the id is one member, id=-1 and id=255 name the same byte. */
+static uint64_t sent_id(const structdb_wire *self, uint64_t id) {
+  if (!self->id.expression || !structdb_expression_is_name(self->id.expression))
+    return id;
+  const structdb_node *member = structdb_path_end(self->id.members);
+  unsigned width_bits = (unsigned)member->size_bits;
+  uint64_t low = width_bits < 64 ? id & ((UINT64_C(1) << width_bits) - 1) : id;
+  uint64_t read = member->is_signed ? structdb_bits_extend(low, width_bits) : low;
+  return structdb_case_matches(id, read, width_bits) ? read : id;
+}
+
+static bool add_message(structdb_wire *self, const structdb_protocol *protocol,
+                        const structdb_listing *listing, structdb_decoder *decoder,
+                        GError **error) {
+  const structdb_type *type = listing->type;
+  structdb_message *message = g_new(structdb_message, 1);
+  *message = (structdb_message){*listing, sent_id(self, listing->id), decoder,
+                                structdb_json_quote(type->name ? type->name : type->id),
+                                structdb_protocol_holds_header(protocol, type)};
+  g_ptr_array_add(self->messages, message);
+  self->has_extras |= listing->has_extra;
+  const structdb_message *other = g_hash_table_lookup(self->by_id, &message->sent_id);
+  if (other)
+    return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
+                            "'%s' and '%s' both have id=%" PRId64 "%s", other->listing.type->id,
+                            type->id, (int64_t)listing->id,
+                            protocol->name ? "" : "; choose one with --map");
+  g_hash_table_insert(self->by_id, &message->sent_id, message);
+  size_t type_bytes = structdb_header_bytes(&decoder->plan);
+  if (message->holds_header && type_bytes < self->header_bytes)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "'%s' is too small to hold the header",
+                            type->id);
+  return true;
+}
+
+static bool add_messages(structdb_wire *self, const structdb_db *db,
+                         const structdb_protocol *protocol, unsigned flags, GError **error) {
+  g_autoptr(GArray) listings = structdb_protocol_messages(protocol, db);
+  if (!listings->len)
+    return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND,
+                            "no struct has an id= hint; add hints, or %s",
+                            protocol->name ? "list the protocol's messages" : "give --map ID=TYPE");
+  if (!protocol->id && listings->len > 1)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "it has %u messages, so it needs an id",
+                            listings->len);
+  for (size_t i = 0; i < listings->len; i++) {
+    const structdb_listing *listing = &g_array_index(listings, structdb_listing, i);
+    structdb_decoder *decoder = structdb_decoder_new(db, listing->type, NULL, flags, error);
+    if (!decoder || !add_message(self, protocol, listing, decoder, error))
+      return false;
+  }
+  return true;
+}
+
+structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protocol *protocol,
+                                    structdb_wire_quirks quirks, unsigned flags, GError **error) {
+  g_autoptr(structdb_wire) self = g_new(structdb_wire, 1);
+  *self = (structdb_wire){.quirks = quirks,
+                          .checksum_bytes = structdb_checksum_bytes(&protocol->checksum),
+                          .by_id = g_hash_table_new(g_int64_hash, g_int64_equal),
+                          .messages = g_ptr_array_new_with_free_func(free_message),
+                          .framing = protocol->framing,
+                          .fills_short = protocol->fills_short,
+                          .cuts_long = protocol->cuts_long,
+                          .allows_gaps = protocol->allows_gaps};
+  structdb_arena_init(&self->arena);
+  structdb_summer_init(&self->summer, &protocol->checksum);
+  self->header = structdb_decoder_new(db, protocol->header, NULL, flags, error);
+  if (!self->header || !set_header(self, protocol, error) ||
+      !add_messages(self, db, protocol, flags, error))
+    return NULL;
+  return g_steal_pointer(&self);
+}
+
+void structdb_wire_free(structdb_wire *wire) {
+  structdb_decoder_destroy(wire->header);
+  g_hash_table_unref(wire->by_id);
+  g_ptr_array_unref(wire->messages);
+  structdb_arena_deinit(&wire->arena);
+  g_free(wire);
+}

@@ -1,0 +1,51 @@
+/* A protocol, made ready to read frames by. It never changes once it is made. */
+#ifndef STRUCTDB_LIBRARY_FRAMES_WIRE_H
+#define STRUCTDB_LIBRARY_FRAMES_WIRE_H
+
+#include "library/decode/decoder.h"
+#include "library/frames/checksum.h"
+#include "library/frames/formula.h"
+
+typedef struct structdb_message {
+  structdb_listing listing;
+  uint64_t sent_id; /* what the id expression gives for it */
+  structdb_decoder *decoder;
+  char *json_name;
+  bool holds_header; /* it is decoded from the frame's first byte */
+} structdb_message;
+
+/* What only the options of a parser can ask for. */
+typedef struct structdb_wire_quirks {
+  bool is_headless; /* the "header" is the one message, and is not shown apart */
+  bool is_padded;   /* a flexible record takes its sizeof plus its elements */
+  bool refuses_unknown_ids;
+} structdb_wire_quirks;
+
+typedef struct structdb_wire {
+  structdb_arena arena;
+  structdb_wire_quirks quirks;
+  structdb_decoder *header;
+  size_t header_bytes;
+  uint8_t *sync_mask, *sync_values; /* for each of the header's first `sync_bytes` */
+  size_t sync_bytes;
+  unsigned sync_bits;
+  structdb_formula id, length, trailer;
+  structdb_summer summer;
+  size_t checksum_bytes;
+  bool has_extras; /* some message feeds one more byte to the checksum */
+  GHashTable *by_id;
+  GPtrArray *messages; /* in order of id */
+  structdb_framing framing;
+  bool fills_short, cuts_long, allows_gaps;
+} structdb_wire;
+
+/* It borrows the database, but not the protocol. */
+structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protocol *protocol,
+                                    structdb_wire_quirks quirks, unsigned flags, GError **error);
+void structdb_wire_free(structdb_wire *wire);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_wire, structdb_wire_free)
+
+/* The bytes of a header that come before any open array. */
+size_t structdb_header_bytes(const structdb_plan *header);
+
+#endif

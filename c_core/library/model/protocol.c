@@ -1,0 +1,226 @@
+#include "library/model/protocol.h"
+
+#include "library/base/hash.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *const structdb_framing_names[STRUCTDB_FRAMING_COUNT] = {NULL, "cobs", "slip"};
+const char *const structdb_checksum_names[STRUCTDB_CHECKSUM_COUNT] = {NULL, "sum8", "xor8",
+                                                                      "fletcher8", "crc"};
+const char *const structdb_holding_names[STRUCTDB_HOLDING_COUNT] = {NULL, "true", "false"};
+
+size_t structdb_checksum_bytes(const structdb_checksum *checksum) {
+  switch (checksum->kind) {
+  case STRUCTDB_CHECKSUM_NONE: return 0;
+  case STRUCTDB_CHECKSUM_FLETCHER8: return 2;
+  case STRUCTDB_CHECKSUM_CRC: return (size_t)(checksum->width_bits + 7) / 8;
+  default: return 1;
+  }
+}
+
+bool structdb_checksum_is_valid(const structdb_checksum *checksum) {
+  if (checksum->kind != STRUCTDB_CHECKSUM_CRC)
+    return true;
+  if (!checksum->width_bits || checksum->width_bits > 64)
+    return false;
+  uint64_t all_bits = checksum->poly | checksum->init | checksum->xorout;
+  return checksum->poly && !(all_bits >> (checksum->width_bits - 1) >> 1);
+}
+
+static uint64_t hash_type(uint64_t hash, const structdb_type *type) {
+  return structdb_hash_number(structdb_hash_text(hash, type->key), type->decoding_hash);
+}
+
+/* The spaces in an expression mean nothing. */
+static uint64_t hash_expression(uint64_t hash, const char *text) {
+  g_autoptr(GString) dense = g_string_new(text);
+  g_string_replace(dense, " ", "", 0);
+  return structdb_hash_text(hash, dense->str);
+}
+
+/* All but the messages. */
+static uint64_t hash_frame(const structdb_protocol *protocol) {
+  const structdb_checksum *checksum = &protocol->checksum;
+  const uint64_t numbers[] = {protocol->framing,    protocol->holding,     protocol->fills_short,
+                              protocol->cuts_long,  protocol->allows_gaps, protocol->lists_messages,
+                              checksum->kind,       checksum->width_bits,  checksum->poly,
+                              checksum->init,       checksum->xorout,      checksum->reflect,
+                              checksum->from_bytes, checksum->big_endian};
+  uint64_t hash = hash_type(structdb_hash_text(0, protocol->name), protocol->header);
+  for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+    hash = structdb_hash_number(hash, numbers[i]);
+  hash = hash_expression(hash_expression(hash_expression(hash, protocol->id), protocol->length),
+                         protocol->trailer);
+  for (size_t i = 0; i < protocol->sync_count; i++)
+    hash += structdb_hash_text(protocol->syncs[i].value, protocol->syncs[i].member);
+  return hash;
+}
+
+static uint64_t hash_listing(const structdb_listing *message) {
+  uint64_t extra = message->has_extra ? 1U + message->extra : 0;
+  return hash_type(structdb_hash_number(message->id, extra), message->type);
+}
+
+uint64_t structdb_protocol_hash(const structdb_protocol *protocol) {
+  uint64_t messages = 0;
+  for (size_t i = 0; i < protocol->message_count; i++)
+    messages += hash_listing(&protocol->messages[i]);
+  return structdb_hash_number(hash_frame(protocol), messages);
+}
+
+const structdb_protocol *structdb_db_protocol(const structdb_db *db, const char *name) {
+  for (size_t i = 0; i < db->protocols->len; i++) {
+    const structdb_protocol *protocol = db->protocols->pdata[i];
+    if (!strcmp(protocol->name, name))
+      return protocol;
+  }
+  return NULL;
+}
+
+static int compare_listings(const void *left, const void *right) {
+  int64_t a = (int64_t)((const structdb_listing *)left)->id;
+  int64_t b = (int64_t)((const structdb_listing *)right)->id;
+  return (a > b) - (a < b);
+}
+
+static int compare_protocols(const void *left, const void *right) {
+  return strcmp((*(structdb_protocol *const *)left)->name,
+                (*(structdb_protocol *const *)right)->name);
+}
+
+static structdb_protocol *add_without_messages(structdb_db *db, const structdb_protocol *protocol) {
+  structdb_arena *arena = &db->arena;
+  structdb_protocol *copy = structdb_arena_copy(arena, protocol, 1, sizeof *copy);
+  const char **texts[] = {&copy->name, &copy->id, &copy->length, &copy->trailer,
+                          &copy->checksum.name};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    *texts[i] = structdb_arena_text(arena, *texts[i]);
+  copy->syncs = structdb_arena_copy(arena, copy->syncs, copy->sync_count, sizeof *copy->syncs);
+  for (size_t i = 0; i < copy->sync_count; i++)
+    copy->syncs[i].member = structdb_arena_text(arena, copy->syncs[i].member);
+  copy->messages = NULL;
+  copy->message_count = 0;
+  g_ptr_array_add(db->protocols, copy);
+  g_ptr_array_sort(db->protocols, compare_protocols);
+  return copy;
+}
+
+static bool join_messages(structdb_db *db, structdb_protocol *into, const structdb_protocol *from,
+                          GError **error) {
+  g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(structdb_listing));
+  g_array_append_vals(all, into->messages, (unsigned)into->message_count);
+  g_array_append_vals(all, from->messages, (unsigned)from->message_count);
+  g_array_sort(all, compare_listings);
+  structdb_listing *sorted = (structdb_listing *)all->data;
+  size_t count = 0;
+  for (size_t i = 0; i < all->len; i++) {
+    const structdb_listing *last = count ? &sorted[count - 1] : NULL;
+    if (!last || last->id != sorted[i].id)
+      sorted[count++] = sorted[i];
+    else if (hash_listing(last) != hash_listing(&sorted[i]))
+      return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
+                              "the protocol '%s' has two messages with the id %" PRId64
+                              ": '%s' and '%s'",
+                              into->name, (int64_t)last->id, last->type->key, sorted[i].type->key);
+  }
+  into->messages = structdb_arena_copy(&db->arena, sorted, count, sizeof *sorted);
+  into->message_count = count;
+  return true;
+}
+
+bool structdb_db_add_protocol(structdb_db *db, const structdb_protocol *protocol, GError **error) {
+  structdb_protocol *known = (structdb_protocol *)structdb_db_protocol(db, protocol->name);
+  if (known && hash_frame(known) != hash_frame(protocol))
+    return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
+                            "there are two different protocols named '%s'", protocol->name);
+  return join_messages(db, known ? known : add_without_messages(db, protocol), protocol, error);
+}
+
+void structdb_db_remove_protocol(structdb_db *db, const char *name) {
+  g_ptr_array_remove(db->protocols, (structdb_protocol *)structdb_db_protocol(db, name));
+}
+
+GArray *structdb_protocol_messages(const structdb_protocol *protocol, const structdb_db *db) {
+  GArray *messages = g_array_new(FALSE, FALSE, sizeof(structdb_listing));
+  g_array_append_vals(messages, protocol->messages, (unsigned)protocol->message_count);
+  for (size_t i = 0; !protocol->lists_messages && i < db->types->len; i++) {
+    const structdb_type *type = structdb_db_type(db, i);
+    structdb_listing hinted = {.type = type, .id = type->hints->id.value};
+    if (type->hints->id.text)
+      g_array_append_val(messages, hinted);
+  }
+  g_array_sort(messages, compare_listings);
+  return messages;
+}
+
+static bool has_same_places(const structdb_type *a, const structdb_type *b) {
+  if (a->size_bytes != b->size_bytes || a->member_count != b->member_count)
+    return false;
+  for (size_t i = 0; i < a->member_count; i++)
+    if (a->members[i].offset_bits != b->members[i].offset_bits ||
+        a->members[i].use->kind != b->members[i].use->kind)
+      return false;
+  return true;
+}
+
+/* A ready-made protocol cannot know the firmware's name for its header, so there the layout counts.
+ */
+static bool starts_with(const structdb_type *type, const structdb_type *header, GHashTable *seen) {
+  bool is_ready_made = header->file && g_str_has_suffix(header->file, ".yaml>");
+  for (size_t i = 0; i < type->member_count && type->members[i].offset_bits == 0; i++) {
+    const structdb_type *held = type->members[i].use->ref;
+    if (!held || !g_hash_table_add(seen, (structdb_type *)held))
+      continue;
+    if (held == header || (is_ready_made && has_same_places(held, header)))
+      return true;
+    if (starts_with(held, header, seen))
+      return true;
+  }
+  return false;
+}
+
+bool structdb_protocol_holds_header(const structdb_protocol *protocol,
+                                    const structdb_type *message) {
+  if (protocol->holding != STRUCTDB_HOLDING_BY_TYPE)
+    return protocol->holding == STRUCTDB_HOLDING_ALWAYS;
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  return message == protocol->header || starts_with(message, protocol->header, seen);
+}
+
+void structdb_db_add_constant(structdb_db *db, const char *name, const char *value) {
+  GPtrArray *values = g_hash_table_lookup(db->constants, name);
+  if (!values) {
+    values = g_ptr_array_new();
+    g_hash_table_insert(db->constants, (char *)structdb_arena_text(&db->arena, name), values);
+  }
+  const char *shared = structdb_arena_text(&db->arena, value);
+  if (!g_ptr_array_find(values, shared, NULL))
+    g_ptr_array_add(values, (char *)shared);
+}
+
+const GPtrArray *structdb_db_constant(const structdb_db *db, const char *name) {
+  return g_hash_table_lookup(db->constants, name);
+}
+
+static void gather_constants(void *name, void *pointer, void *all) {
+  const GPtrArray *values = pointer;
+  for (size_t i = 0; i < values->len; i++) {
+    structdb_constant constant = {name, values->pdata[i]};
+    g_array_append_val((GArray *)all, constant);
+  }
+}
+
+static int compare_constants(const void *left, const void *right) {
+  const structdb_constant *a = left;
+  const structdb_constant *b = right;
+  int by_name = strcmp(a->name, b->name);
+  return by_name ? by_name : strcmp(a->value, b->value);
+}
+
+GArray *structdb_db_constants(const structdb_db *db) {
+  GArray *all = g_array_new(FALSE, FALSE, sizeof(structdb_constant));
+  g_hash_table_foreach(db->constants, gather_constants, all);
+  g_array_sort(all, compare_constants);
+  return all;
+}

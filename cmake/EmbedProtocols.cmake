@@ -1,0 +1,10 @@
+# Writes the ready-made protocol files as a C table. Run with -DFOLDER=... -DOUTPUT=... -P.
+set(text "static const struct { const char *name; const unsigned char *text; } structdb_ready_made[] = {\n")
+file(GLOB files ${FOLDER}/*.yaml)
+foreach(file IN LISTS files)
+  cmake_path(GET file STEM name)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND text "  {\"${name}\", (const unsigned char[]){${bytes}0}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${text}};\n")

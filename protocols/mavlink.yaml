@@ -1,0 +1,30 @@
+# MAVLink 1 and 2, for the C headers that mavgen makes from any dialect.
+# A signature is passed over, not checked. Gaps are allowed, so a .tlog with its timestamps decodes too.
+declare: |
+  struct mavlink1_header { unsigned char magic, len, seq, sysid, compid, msgid; };
+  struct mavlink2_header { unsigned char magic, len, incompat_flags, compat_flags, seq, sysid, compid, msgid[3]; };
+hints:
+  mavlink2_header.msgid: as=le
+protocols:
+  mavlink1:
+    header: mavlink1_header
+    sync: {magic: 0xfe}
+    id: msgid
+    length: len
+    checksum: &checksum {kind: crc-16/mcrf4xx, from: 1, order: le}
+    messages: &messages
+      - {type: "mavlink_{name}_t", id: "MAVLINK_MSG_ID_{NAME}", extra: "MAVLINK_MSG_ID_{NAME}_CRC"}
+    short: zero-fill  # version 1 sends neither extension fields nor the struct's tail padding
+    long: cut
+    gaps: allowed
+  mavlink2:
+    header: mavlink2_header
+    sync: {magic: 0xfd}
+    id: msgid
+    length: len
+    checksum: *checksum
+    trailer: "incompat_flags & 1 ? 13 : 0"
+    messages: *messages
+    short: zero-fill  # a sender leaves off the zeros at the end of a payload
+    long: cut         # a later dialect may have more extension fields
+    gaps: allowed
