@@ -22,7 +22,7 @@ refuse "The library may include only ISO C and its own dependencies" \
 refuse "JSON belongs in c_core/tools" "$include"'<jansson' c_core/host c_core/frontend checkers registry
 refuse "Clang's headers belong in checkers and registry" "$include"'["<](clang|llvm)/' c_core
 refuse "The decode command has the public API alone" \
-    "$include"'"(?!(structdb|cli|tools/decode|library/base)/|host/(files|input|output|path|process|signals)\.h)' \
+    "$include"'"(?!(structdb|cli|tools/decode|library/base)/|host/(files|input|output|path|process|serial|signals)\.h)' \
     c_core/tools/decode c_core/cli/decode.c c_core/cli/cli.h
 
 # Prints "FROM TO" for each include within c_core. A source file and its header count as one.

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "host/signals.h"
 #include "tools/decode/choose.h"
 #include "tools/decode/stream.h"
 
@@ -9,9 +10,9 @@ enum { MAX_TRAILER_BYTES = 1 << 26 };
 
 typedef struct request {
   char *format, *framing, *offset, *count, *trailer, *baud, *fingerprint, *only, *fields;
-  char *id, *length, *sync;
+  char *id, *length, *sync, *split, *flow, *stop_bits;
   char **maps;
-  gboolean hex, padded, length_includes_header;
+  gboolean hex, raw, padded, length_includes_header;
 } request;
 
 /* Sixteen lower-case digits, however the user wrote them. */
@@ -47,19 +48,43 @@ static structdb_db *open_database(structdb_call *call, const char *path, const c
 }
 
 static void report(const char *severity, const char *message) {
-  fprintf(stderr, "structdb: %s: %s\n", severity, message);
+  fprintf(stderr, "structdb: %s%s%s\n", severity ? severity : "", severity ? ": " : "", message);
 }
 
-static void check_combination(structdb_call *call, const request *asked, structdb_format format) {
+static bool describes_frames(const request *asked) {
+  const void *const texts[] = {asked->id,   asked->length,  asked->sync,
+                               asked->maps, asked->framing, asked->trailer};
+  for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+    if (texts[i])
+      return true;
+  return asked->length_includes_header || asked->padded;
+}
+
+static void check_combination(structdb_call *call, const request *asked,
+                              const structdb_stream_options *options) {
+  bool is_mixed = asked->id || options->protocols;
   bool describes_header = asked->length || asked->length_includes_header;
-  bool names_messages = asked->maps || asked->only;
-  if (!asked->id && (describes_header || names_messages))
+  if (!is_mixed && (describes_header || asked->maps || asked->only))
     structdb_cli_misuse(call,
                         "a mixed stream needs --id, the header's member that names the payload");
-  bool needs_one_type = asked->fields || format == STRUCTDB_FORMAT_CSV;
-  if (asked->id && !asked->only && needs_one_type)
-    structdb_cli_misuse(call,
-                        "in a mixed stream, --fields and CSV need --only to pick one message");
+  bool needs_one_type = asked->fields || (options->format == STRUCTDB_FORMAT_CSV && !asked->split);
+  if (is_mixed && !asked->only && needs_one_type)
+    structdb_cli_misuse(call, "in a mixed stream, --fields and CSV need --only to pick one "
+                              "message; --split writes a CSV file for each");
+  if (asked->split && options->format == STRUCTDB_FORMAT_TEXT)
+    structdb_cli_misuse(call, "--split writes csv or json");
+}
+
+static void read_serial(structdb_call *call, const request *asked,
+                        structdb_serial_settings *serial) {
+  structdb_cli_number(call, "--baud", asked->baud, &serial->baud);
+  if (asked->baud && !serial->baud)
+    structdb_cli_misuse(call, "--baud cannot be 0");
+  serial->hardware_flow = structdb_cli_choice(call, "--flow", asked->flow,
+                                              (const char *const[]){"none", "rtscts", NULL}) > 0;
+  serial->two_stop_bits = structdb_cli_choice(call, "--stop-bits", asked->stop_bits,
+                                              (const char *const[]){"1", "2", NULL}) > 0;
+  serial->is_given = asked->baud || asked->flow || asked->stop_bits;
 }
 
 static bool read_options(structdb_call *call, const request *asked,
@@ -78,29 +103,75 @@ static bool read_options(structdb_call *call, const request *asked,
                                            .padded = asked->padded},
                                 .path = call->operands[2],
                                 .hex = asked->hex,
+                                .flags = asked->raw ? STRUCTDB_DECODE_RAW : 0,
+                                .split = asked->split,
                                 .count = UINT64_MAX,
                                 .fields = asked->fields,
                                 .format = (structdb_format)MAX(format, 0),
                                 .out = stdout,
                                 .report = report};
+  if (asked->split && !asked->format)
+    options->format = STRUCTDB_FORMAT_CSV;
   uint64_t trailer_bytes = 0;
   structdb_cli_number(call, "--count", asked->count, &options->count);
   structdb_cli_number(call, "--trailer", asked->trailer, &trailer_bytes);
   if (trailer_bytes > MAX_TRAILER_BYTES)
     structdb_cli_misuse(call, "--trailer is beyond the limit of %d bytes", MAX_TRAILER_BYTES);
   options->parser.trailer_bytes = (size_t)trailer_bytes;
-  check_combination(call, asked, options->format);
   structdb_cli_number(call, "--offset", asked->offset, &options->offset_bytes);
-  structdb_cli_number(call, "--baud", asked->baud, &options->baud);
+  read_serial(call, asked, &options->serial);
   return !call->error;
 }
 
-static bool decode(structdb_call *call, const structdb_db *db, const char *only,
+static bool is_protocol(const structdb_db *db, const char *name) {
+  for (size_t i = 0; structdb_db_protocol_at(db, i); i++)
+    if (!strcmp(structdb_db_protocol_at(db, i), name))
+      return true;
+  return false;
+}
+
+static void mention_protocols(structdb_call *call, const structdb_db *db) {
+  if (!structdb_db_protocol_at(db, 0) || call->error->code != STRUCTDB_ERROR_NOT_FOUND)
+    return;
+  g_autoptr(GError) cause = g_steal_pointer(&call->error);
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (size_t i = 0; structdb_db_protocol_at(db, i); i++)
+    g_string_append_printf(names, "%s%s", i ? ", " : "", structdb_db_protocol_at(db, i));
+  structdb_error_set(&call->error, "%s\n  the database's protocols are %s", cause->message,
+                     names->str);
+}
+
+/* A protocol wins over a type of the same name, unless options describe the frames. */
+static bool find_subject(structdb_call *call, const structdb_db *db, const request *asked,
+                         structdb_stream_options *options) {
+  const char *name = call->operands[1];
+  g_autofree char *first = g_strndup(name, strcspn(name, ","));
+  if (is_protocol(db, first) && !describes_frames(asked)) {
+    options->protocols = name;
+    return true;
+  }
+  if (structdb_succeeded(structdb_db_find(db, name, &options->parser.type), &call->error))
+    return true;
+  if (is_protocol(db, first)) {
+    g_clear_error(&call->error);
+    structdb_cli_misuse(call,
+                        "the protocol '%s' describes its own frames, so options such as --id and "
+                        "--sync do not apply",
+                        first);
+  }
+  mention_protocols(call, db);
+  return false;
+}
+
+static bool decode(structdb_call *call, const structdb_db *db, const request *asked,
                    structdb_stream_options *options) {
-  if (!structdb_succeeded(structdb_db_find(db, call->operands[1], &options->parser.type),
-                          &call->error))
+  if (!find_subject(call, db, asked, options))
     return false;
-  if (only && !structdb_succeeded(structdb_db_find(db, only, &options->only), &call->error))
+  check_combination(call, asked, options);
+  if (call->error)
+    return false;
+  if (asked->only &&
+      !structdb_succeeded(structdb_db_find(db, asked->only, &options->only), &call->error))
     return false;
   static char buffer[1 << 16];
   setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
@@ -112,12 +183,18 @@ static int run(structdb_call *call) {
   const GOptionEntry entries[] = {
       STRUCTDB_TEXT("format", 'f', &asked.format, "FORMAT", "text (the default), json or csv"),
       STRUCTDB_FLAG("hex", &asked.hex,
-                    "The input is hexadecimal text, or a dump by xxd or hexdump -C"),
+                    "The input is hexadecimal text: a list, a dump, a log, Intel HEX or S-records"),
       STRUCTDB_TEXT("offset", 0, &asked.offset, "BYTES", "Skip this much input first"),
       STRUCTDB_TEXT("count", 0, &asked.count, "N", "Stop after N records"),
       STRUCTDB_TEXT("fields", 0, &asked.fields, "PATHS",
                     "Print only these, as in speed,phase[2].amps"),
       STRUCTDB_TEXT("baud", 0, &asked.baud, "RATE", "The speed of a serial device"),
+      STRUCTDB_TEXT("flow", 0, &asked.flow, "KIND",
+                    "Its flow control: none (the default) or rtscts"),
+      STRUCTDB_TEXT("stop-bits", 0, &asked.stop_bits, "N", "Its stop bits: 1 (the default) or 2"),
+      STRUCTDB_FLAG("raw", &asked.raw, "Print numbers as they are stored, unscaled"),
+      STRUCTDB_TEXT("split", 0, &asked.split, "DIR",
+                    "Write a CSV or JSON file there for each message"),
       STRUCTDB_TEXT("fingerprint", 0, &asked.fingerprint, "HEX",
                     "Check DB against this, or pick it from a folder"),
       STRUCTDB_FLAG("padded", &asked.padded, "A flexible record takes sizeof plus its elements"),
@@ -140,14 +217,16 @@ static int run(structdb_call *call) {
   if (!structdb_cli_parse(call, entries, 2, 3) || !read_options(call, &asked, &options))
     return STRUCTDB_EXIT_FAILED;
   structdb_db *db = open_database(call, call->operands[0], asked.fingerprint);
-  bool ok = db && decode(call, db, asked.only, &options);
+  bool ok = db && decode(call, db, &asked, &options);
   structdb_db_close(db);
+  fflush(stdout);
+  structdb_signals_release();
   return ok ? STRUCTDB_EXIT_OK : STRUCTDB_EXIT_FAILED;
 }
 
 const structdb_command structdb_command_decode = {
-    "decode", "DB TYPE [FILE]", "Turn device bytes into values",
+    "decode", "DB TYPE_OR_PROTOCOL [SOURCE]", "Turn device bytes into values",
     "structdb decode firmware.xml motor_status capture.bin --format json\n"
-    "  structdb decode firmware.xml frame_header /dev/ttyUSB0 --baud 115200 \\\n"
-    "      --id id --length length --sync 0xa55a",
+    "  structdb decode firmware.xml link /dev/ttyUSB0 --baud 115200\n"
+    "  structdb decode firmware.xml mavlink1,mavlink2 udp://0.0.0.0:14550 --split tables",
     run};

@@ -16,6 +16,8 @@ static void list(const structdb_db *db, const char *pattern, bool all, int order
   g_autoptr(GPtrArray) types = structdb_select_types(db, pattern, all, (structdb_order)order);
   if (!json) {
     structdb_show_list(types, style, stdout);
+    if (!pattern)
+      structdb_show_protocols(db, stdout);
     return;
   }
   json_t *array = json_array();
@@ -53,6 +55,13 @@ static int run(structdb_call *call) {
     return STRUCTDB_EXIT_FAILED;
   structdb_style style = {wants_colour(), expand};
   const char *name = call->operands[1];
+  const structdb_protocol *protocol = name ? structdb_db_protocol(db, name) : NULL;
+  if (protocol && json)
+    print_json(structdb_protocol_json(db, protocol));
+  else if (protocol)
+    structdb_show_protocol(db, protocol, stdout);
+  if (protocol)
+    return STRUCTDB_EXIT_OK;
   /* An id such as typeof(*handle) looks like a pattern, so it gets the first try. */
   const structdb_type *type =
       name ? structdb_db_lookup(db, name, strpbrk(name, "*?[") ? NULL : &call->error) : NULL;
@@ -66,7 +75,7 @@ static int run(structdb_call *call) {
 }
 
 const structdb_command structdb_command_show = {
-    "show", "DB [TYPE_OR_PATTERN]", "List types, or print one with its layout",
+    "show", "DB [TYPE_PROTOCOL_OR_PATTERN]", "List types, or print one with its layout",
     "structdb show firmware.xml 'motor*' --sort wasted\n  structdb show firmware.xml motor_status "
     "--expand",
     run};

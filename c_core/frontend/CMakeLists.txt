@@ -13,8 +13,8 @@ target_include_directories(structdb_frontend PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
 target_link_libraries(structdb_frontend PUBLIC structdb_host PRIVATE PkgConfig::yaml)
 structdb_layer(structdb_frontend OFFERS
   calls/callgraph.h
-  comments/comment.h comments/hint.h comments/marks.h
-  config/apply.h config/config.h config/questions.h
+  comments/comment.h comments/hint.h comments/marks.h comments/names.h
+  config/apply.h config/config.h config/coverage.h config/questions.h
   layout/abi.h layout/builtin.h layout/canary.h layout/doubt.h layout/facts.h layout/layout.h layout/pragma.h
   rules/finding.h
   toolchain/charset.h toolchain/compilation.h toolchain/features.h toolchain/harmless.h toolchain/imitation.h

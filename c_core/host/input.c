@@ -1,57 +1,59 @@
 #include "host/input.h"
 
+#include "host/signals.h"
+#include "host/socket.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <poll.h>
+#include <stdio.h>
 #include <string.h>
-#include <termios.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { READ_BYTES = 65536, MAX_LINE_BYTES = 1 << 27 };
 
-static bool set_speed(struct termios *settings, uint64_t baud, GError **error) {
-  /* cfsetspeed takes a plain number as well as a B constant, and small numbers could be either. */
-  bool is_plausible = baud >= 50 && baud <= 4000000;
-  if (!baud || (is_plausible && cfsetspeed(settings, (speed_t)baud) == 0))
-    return true;
-  return structdb_fail(error, "%" PRIu64 " is not a standard baud rate", baud);
+/* A serial port would make a plain open wait for its carrier. A FIFO must wait for its writer. */
+static int open_path(const char *path, GError **error) {
+  struct stat status;
+  bool is_device = stat(path, &status) == 0 && S_ISCHR(status.st_mode);
+  int descriptor = open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC | (is_device ? O_NONBLOCK : 0));
+  if (descriptor < 0)
+    structdb_error_set(error, "cannot read %s: %s", path, g_strerror(errno));
+  return descriptor;
 }
 
-/* A terminal's line discipline would change and swallow bytes, and echo them to the device. */
-static bool make_raw(const structdb_input *input, uint64_t baud, GError **error) {
-  struct termios settings;
-  bool is_own_terminal = tcgetpgrp(input->descriptor) > 0;
-  if (is_own_terminal || tcgetattr(input->descriptor, &settings) != 0)
-    return !baud ||
-           structdb_fail(error, "%s is not a serial device, so --baud does not apply", input->name);
-  cfmakeraw(&settings);
-  settings.c_cflag |= CLOCAL | CREAD;
-  return set_speed(&settings, baud, error) &&
-         (tcsetattr(input->descriptor, TCSANOW, &settings) == 0 ||
-          structdb_fail(error, "cannot set up %s: %s", input->name, g_strerror(errno)));
-}
-
-bool structdb_input_open(structdb_input *input, const char *path, bool hex, uint64_t baud,
-                         GError **error) {
+bool structdb_input_open(structdb_input *input, const char *path, bool hex,
+                         const structdb_serial_settings *serial, GError **error) {
   bool standard = !path || !strcmp(path, "-");
-  *input = (structdb_input){.descriptor = standard ? STDIN_FILENO
-                                                   : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC),
-                            .name = standard ? "standard input" : path};
+  *input = (structdb_input){.descriptor = STDIN_FILENO, .name = standard ? "standard input" : path};
+  if (!standard)
+    input->descriptor = structdb_socket_is_address(path) ? structdb_socket_open(path, error)
+                                                         : open_path(path, error);
   if (input->descriptor < 0)
-    return structdb_fail(error, "cannot read %s: %s", path, g_strerror(errno));
+    return false;
+  struct stat status;
+  input->is_live = fstat(input->descriptor, &status) != 0 || !S_ISREG(status.st_mode);
+  input->is_datagrams = !standard && g_str_has_prefix(path, "udp://");
   input->bytes = g_byte_array_sized_new(READ_BYTES);
   input->text = hex ? g_string_new(NULL) : NULL;
-  return make_raw(input, baud, error);
+  return structdb_serial_begin(input->descriptor, input->name, serial, &input->port, error);
 }
 
 void structdb_input_close(structdb_input *input) {
+  g_clear_pointer(&input->port, structdb_serial_end);
   if (input->descriptor > STDIN_FILENO)
     close(input->descriptor);
   if (input->text)
     g_string_free(input->text, TRUE);
   g_clear_pointer(&input->bytes, g_byte_array_unref);
+  structdb_hex_deinit(&input->hex);
   g_clear_error(&input->error);
+}
+
+static const char *find_line_end(const char *at, const char *end) {
+  while (at < end && *at != '\n' && *at != '\r')
+    at++;
+  return at < end ? at : NULL;
 }
 
 /* Converts one line of the text, if a whole one is there. */
@@ -59,7 +61,7 @@ static bool convert_line(structdb_input *input) {
   GString *text = input->text;
   const char *line = text->str + input->text_start;
   size_t left = text->len - input->text_start;
-  const char *end = memchr(line + input->text_searched, '\n', left - input->text_searched);
+  const char *end = find_line_end(line + input->text_searched, line + left);
   input->text_searched = end ? 0 : left;
   if (!end && left > MAX_LINE_BYTES)
     structdb_error_set(&input->error, "line %u is beyond the limit of %d characters",
@@ -70,19 +72,22 @@ static bool convert_line(structdb_input *input) {
   size_t length = end ? (size_t)(end - line) : left;
   input->text_start += MIN(length + 1, left);
   input->text_searched = 0;
-  return structdb_hex_line(&input->hex, line, length, input->bytes, &input->error);
+  bool is_rest_of_crlf = input->after_return && !length && end && *end == '\n';
+  input->after_return = end && *end == '\r';
+  return is_rest_of_crlf ||
+         structdb_hex_line(&input->hex, line, length, input->bytes, &input->error);
 }
 
 /* Returns false if nothing came within the patience. */
 static bool read_more(structdb_input *input, int patience_ms) {
-  if (input->flush && fflush(input->flush) != 0)
+  if (input->flushes_output && input->is_live && fflush(NULL) != 0)
     input->drained = true;
-  if (input->drained ||
-      poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, patience_ms) == 0)
+  if (input->drained || !structdb_signals_wait(input->descriptor, patience_ms))
     return input->drained;
   uint8_t chunk[READ_BYTES];
   ssize_t count = read(input->descriptor, chunk, sizeof chunk);
-  if (count < 0 && (errno == EINTR || errno == EAGAIN))
+  bool is_empty_datagram = !count && input->is_datagrams;
+  if (is_empty_datagram || (count < 0 && (errno == EINTR || errno == EAGAIN)))
     return true;
   /* A serial device that goes away gives EIO. On a file, that is a real error. */
   int cause = errno;

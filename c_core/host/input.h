@@ -1,19 +1,22 @@
-/* The bytes of a file, a pipe or a serial device, piece by piece. */
+/* The bytes of a file, a pipe, a serial device or a socket, piece by piece. */
 #ifndef STRUCTDB_HOST_INPUT_H
 #define STRUCTDB_HOST_INPUT_H
 
-#include "host/hex.h"
-
-#include <stdio.h>
+#include "host/hex/hex.h"
+#include "host/serial.h"
 
 typedef struct structdb_input {
   int descriptor;
   const char *name;
-  FILE *flush;       /* flushed before each wait, so that records show as they arrive */
-  GByteArray *bytes; /* the latest piece */
-  GString *text;     /* hexadecimal that is not converted yet; NULL for binary input */
+  bool is_live;        /* it is no regular file */
+  bool flushes_output; /* before each wait on a live input, so that records show as they arrive */
+  GByteArray *bytes;   /* the latest piece */
+  GString *text;       /* hexadecimal that is not converted yet; NULL for binary input */
   size_t text_start, text_searched;
+  bool after_return; /* the last line ended in a carriage return */
   structdb_hex hex;
+  structdb_serial *port; /* NULL if it is none */
+  bool is_datagrams;
   bool drained;  /* the descriptor has no more */
   GError *error; /* what ended the input early */
 } structdb_input;
@@ -26,14 +29,14 @@ typedef enum structdb_input_event {
 
 enum { STRUCTDB_WAIT_FOREVER = -1 };
 
-/* NULL and "-" mean standard input. A serial device is set to raw mode, and to `baud` if not 0.
- * Call structdb_input_close even if this fails. */
-bool structdb_input_open(structdb_input *input, const char *path, bool hex, uint64_t baud,
-                         GError **error);
+/* NULL and "-" mean standard input. See also host/socket.h. Call structdb_input_close even if this
+ * fails. */
+bool structdb_input_open(structdb_input *input, const char *path, bool hex,
+                         const structdb_serial_settings *serial, GError **error);
 void structdb_input_close(structdb_input *input);
 
-/* Replaces input->bytes with the next piece, which has at least one byte, unless the input ends or
- * `patience_ms` pass in silence. */
+/* Replaces input->bytes with the next piece, which has at least one byte, unless the input ends,
+ * `patience_ms` pass in silence, or a signal is caught, which counts as silence. */
 structdb_input_event structdb_input_read(structdb_input *input, int patience_ms);
 
 #endif

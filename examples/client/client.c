@@ -1,8 +1,8 @@
-/* Reads a stream of records, or of frames with a header. Prints each as JSON and then, if it has
+/* Reads a stream of records, or of a protocol's frames. Prints each as JSON and then, if it has
  * one, its value at PATH.
  *
  *   client firmware.xml motor_status 'phase[2].amps' capture.bin
- *   client firmware.xml frame_header rpm telemetry.bin id length 0xa55a */
+ *   client firmware.xml telemetry rpm telemetry.bin */
 #include <structdb/structdb.h>
 
 #include <stdlib.h>
@@ -57,24 +57,30 @@ static bool show_all(structdb_parser *parser, FILE *capture, const char *path) {
   return intact && !ferror(capture);
 }
 
-int main(int count, char **words) {
-  FILE *capture = count == 5 || count == 8 ? fopen(words[4], "rb") : NULL;
-  if (!capture) {
-    fputs("usage: client DB TYPE PATH READABLE_FILE [ID_MEMBER LENGTH_MEMBER SYNC]\n", stderr);
-    return 2;
+static structdb_parser *create_parser(const structdb_db *db, const char *name) {
+  structdb_parser *parser = NULL;
+  structdb_error *error = structdb_parser_open(db, name, 0, &parser);
+  if (structdb_error_code(error) != STRUCTDB_ERROR_NOT_FOUND) {
+    check(error);
+    return parser;
   }
+  structdb_error_free(error);
   structdb_parser_options options;
   memset(&options, 0, sizeof options);
-  if (count == 8) {
-    options.id = words[5];
-    options.length = words[6];
-    options.sync = words[7];
+  check(structdb_db_find(db, name, &options.type));
+  check(structdb_parser_create(db, &options, &parser));
+  return parser;
+}
+
+int main(int count, char **words) {
+  FILE *capture = count == 5 ? fopen(words[4], "rb") : NULL;
+  if (!capture) {
+    fputs("usage: client DB TYPE_OR_PROTOCOL PATH READABLE_FILE\n", stderr);
+    return 2;
   }
   structdb_db *db = NULL;
-  structdb_parser *parser = NULL;
   check(structdb_db_open(words[1], &db));
-  check(structdb_db_find(db, words[2], &options.type));
-  check(structdb_parser_create(db, &options, &parser));
+  structdb_parser *parser = create_parser(db, words[2]);
   bool intact = show_all(parser, capture, words[3]);
   structdb_parser_destroy(parser);
   structdb_db_close(db);

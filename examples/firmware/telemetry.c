@@ -26,8 +26,20 @@ static void put_bytes(const void *bytes, size_t size) {
   }
 }
 
+/* CRC-16/MODBUS */
+static uint16_t add_to_crc(uint16_t crc, const void *bytes, size_t size) {
+  for (const uint8_t *byte = bytes; size--; byte++) {
+    crc ^= *byte;
+    for (int bit = 0; bit < 8; bit++)
+      crc = crc & 1 ? crc >> 1 ^ 0xa001 : crc >> 1;
+  }
+  return crc;
+}
+
 void telemetry_send(enum message_id id, const void *payload, size_t size) {
   struct frame_header header = {FRAME_SYNC, id, (uint8_t)size};
+  uint16_t crc = add_to_crc(add_to_crc(0xffff, &header, sizeof header), payload, size);
   put_bytes(&header, sizeof header);
   put_bytes(payload, size);
+  put_bytes(&crc, sizeof crc);
 }

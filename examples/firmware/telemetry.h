@@ -12,7 +12,7 @@ enum motor_mode { MODE_IDLE, MODE_ALIGN, MODE_RUN, MODE_BRAKE };
 enum fault { FAULT_OVERCURRENT = 1, FAULT_OVERHEAT = 2, FAULT_STALL = 4, FAULT_UNDERVOLT = 8 };
 enum burst_kind { BURST_TEMPERATURE, BURST_SUPPLY };
 
-/** Comes before every message. */
+/** Comes before every message. A CRC follows the message. */
 struct frame_header {
   uint16_t sync;
   uint8_t id;     /* structdb: enum=message_id */
@@ -22,23 +22,23 @@ struct frame_header {
 /** Sent once, after reset. structdb: id=MSG_BOOT */
 struct boot_report {
   char board[12];
-  uint32_t clock_hz;
+  uint32_t clock_hz; /* structdb: unit=Hz */
 };
 
 /** One winding of the motor. */
 struct phase {
-  float amps;
-  int16_t celsius;
-  uint16_t duty; /* in thousandths */
+  float amps;      /* structdb: unit=A */
+  int16_t celsius; /* structdb: unit=°C */
+  uint16_t duty;   /* structdb: scale=0.1 unit=% */
 };
 
 /** The state of the drive, sent on every control tick. structdb: id=MSG_MOTOR */
 struct motor_status {
-  uint32_t uptime_ms;
-  int16_t rpm;      /* negative in reverse */
-  uint8_t faults;   /* structdb: enum=fault */
-  uint8_t mode : 2; /* structdb: enum=motor_mode */
-  int8_t trim : 5;  /* timing advance in degrees */
+  uint32_t uptime_ms; /* structdb: unit=ms */
+  int16_t rpm;        /* Negative in reverse. structdb: unit=rpm */
+  uint8_t faults;     /* structdb: enum=fault */
+  uint8_t mode : 2;   /* structdb: enum=motor_mode */
+  int8_t trim : 5;    /* Timing advance. structdb: unit=deg */
   uint8_t enabled : 1;
   struct phase phase[3];
 };
@@ -48,8 +48,8 @@ struct burst {
   uint8_t kind; /* structdb: enum=burst_kind */
   uint8_t count;
   union {                /* The mean of the samples. structdb: select=kind */
-    int16_t celsius;     /* structdb: case=BURST_TEMPERATURE */
-    uint16_t millivolts; /* structdb: case=BURST_SUPPLY */
+    int16_t celsius;     /* structdb: case=BURST_TEMPERATURE unit=°C */
+    uint16_t millivolts; /* structdb: case=BURST_SUPPLY unit=mV */
   };
   int16_t samples[]; /* structdb: count=count */
 };

@@ -2,17 +2,9 @@
 #ifndef STRUCTDB_FRONTEND_COMMENTS_HINT_H
 #define STRUCTDB_FRONTEND_COMMENTS_HINT_H
 
-#include "library/model/model.h"
+#include "frontend/comments/names.h"
 
 G_BEGIN_DECLS
-
-/* How hints learn what a name means where the declaration stands. */
-typedef struct structdb_names {
-  void *context;
-  /* A constant expression of C's, exactly, as structdb_ratio_text writes it; or NULL. */
-  char *(*evaluate)(void *context, const char *expression);
-  structdb_type *(*enumeration)(void *context, const char *name);
-} structdb_names;
 
 /* Which hints a declaration takes. A record that is defined as a member's type shares comments
  * with that member, so both read them with STRUCTDB_PLACE_SHARED, and each leaves the other's. */

@@ -14,19 +14,23 @@ static bool is_followed_by_pair(const char *at, const char *end) {
   return has_key && at < end && *at == '=';
 }
 
-/* "StructDB: do not edit" is prose, and structdb::name is C++. */
-static bool is_marker(const char *at, const char *end) {
+/* "StructDB: do not edit" is prose, structdb::name is C++, and embedded.StructDB:Root= is an
+ * option. */
+static bool is_marker(const char *begin, const char *at, const char *end) {
   const char *after = at + STRUCTDB_MARKER_BYTES;
   if (g_ascii_strncasecmp(at, "structdb:", STRUCTDB_MARKER_BYTES) != 0 ||
       (after < end && *after == ':'))
     return false;
-  return !memcmp(at, "structdb:", STRUCTDB_MARKER_BYTES) || is_followed_by_pair(after, end);
+  if (!memcmp(at, "structdb:", STRUCTDB_MARKER_BYTES))
+    return true;
+  bool is_checker = at - begin > 1 && at[-1] == '.' && at[-2] == 'd';
+  return !is_checker && is_followed_by_pair(after, end);
 }
 
 const char *structdb_marker_find(const char *begin, const char *end) {
   for (const char *colon = begin; (colon = memchr(colon, ':', (size_t)(end - colon))); colon++) {
     bool has_room = colon + 1 - begin >= STRUCTDB_MARKER_BYTES;
-    if (has_room && is_marker(colon + 1 - STRUCTDB_MARKER_BYTES, end))
+    if (has_room && is_marker(begin, colon + 1 - STRUCTDB_MARKER_BYTES, end))
       return colon + 1 - STRUCTDB_MARKER_BYTES;
   }
   return NULL;

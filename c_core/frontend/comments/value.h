@@ -2,7 +2,7 @@
 #ifndef STRUCTDB_FRONTEND_COMMENTS_VALUE_H
 #define STRUCTDB_FRONTEND_COMMENTS_VALUE_H
 
-#include "frontend/comments/hint.h"
+#include "frontend/comments/names.h"
 
 /* The length of the key in a `key=` that starts at `at`; else 0. */
 size_t structdb_key_bytes(const char *at);

@@ -3,14 +3,10 @@
 #define STRUCTDB_FRONTEND_CONFIG_APPLY_H
 
 #include "frontend/config/config.h"
+#include "frontend/config/coverage.h"
 #include "library/model/model.h"
 
 G_BEGIN_DECLS
-
-typedef enum structdb_coverage {
-  STRUCTDB_SEEN_WHOLE, /* a type or constant that does not exist is a mistake */
-  STRUCTDB_SEEN_PART   /* it may be in another unit, so what needs it is left out */
-} structdb_coverage;
 
 /* Returns a new sealed database. Removes the `findings` that the config answers or silences. */
 structdb_db *structdb_config_apply(const structdb_config *config, const structdb_db *db,

@@ -2,7 +2,7 @@
 #ifndef STRUCTDB_FRONTEND_CONFIG_STEPS_H
 #define STRUCTDB_FRONTEND_CONFIG_STEPS_H
 
-#include "frontend/config/apply.h"
+#include "frontend/config/coverage.h"
 #include "frontend/config/resolver.h"
 #include "frontend/config/setting.h"
 

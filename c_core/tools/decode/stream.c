@@ -1,17 +1,27 @@
 #include "tools/decode/stream.h"
 
 #include "host/input.h"
+#include "host/signals.h"
+#include "tools/decode/tables.h"
+#include "tools/decode/tally.h"
 
 #include <inttypes.h>
 
-enum { LOOK_AHEAD_MS = 50 };
+enum {
+  LOOK_AHEAD_MS = 50, /* of silence, after which a frame is not held back for the next header */
+  STALL_MS = 500      /* of waiting with no frame, after which a length is doubted */
+};
 
 typedef struct stream {
   const structdb_stream_options *options;
   structdb_input input;
   structdb_parser *parser;
   structdb_decoder *decoder; /* of the one type that is printed; NULL if all messages are */
+  structdb_tables *tables;
+  GHashTable *tally;
   uint64_t printed;
+  int64_t waited_us; /* for bytes, since the last frame */
+  GError *failure;   /* to write a table */
   bool damaged;
   bool paused;
   bool cannot_write;
@@ -27,16 +37,25 @@ static bool has_message(const structdb_parser *parser, const structdb_type *want
 
 static bool prepare(stream *self, const structdb_db *db, GError **error) {
   const structdb_stream_options *options = self->options;
-  if (!structdb_succeeded(structdb_parser_create(db, &options->parser, &self->parser), error))
+  structdb_error *failure =
+      options->protocols
+          ? structdb_parser_open(db, options->protocols, options->flags, &self->parser)
+          : structdb_parser_create_with(db, &options->parser, options->flags, &self->parser);
+  if (!structdb_succeeded(failure, error))
     return false;
+  if (options->only && options->protocols && !has_message(self->parser, options->only))
+    return structdb_fail(error, "'%s' is not a message of %s", structdb_type_id(options->only),
+                         options->protocols);
   if (options->only && !has_message(self->parser, options->only))
     return structdb_fail(error, "'%s' has no id; add an id= hint, or give --map",
                          structdb_type_id(options->only));
-  const structdb_type *type = options->parser.id ? options->only : options->parser.type;
+  const structdb_type *type =
+      options->protocols || options->parser.id ? options->only : options->parser.type;
   if (!type)
     return true;
-  return structdb_succeeded(structdb_decoder_create(db, type, options->fields, &self->decoder),
-                            error);
+  return structdb_succeeded(
+      structdb_decoder_create_with(db, type, options->fields, options->flags, &self->decoder),
+      error);
 }
 
 /* Passes over the input's first bytes, and gives the parser any that were read beyond them. */
@@ -51,7 +70,7 @@ static bool skip_offset(stream *self, GError **error) {
     structdb_parser_feed(self->parser, input->bytes->data + step, input->bytes->len - step);
     skipped_bytes += step;
   }
-  if (skipped_bytes == wanted_bytes || input->error)
+  if (skipped_bytes == wanted_bytes || input->error || structdb_signals_caught())
     return true;
   return structdb_fail(error, "--offset is %" PRIu64 ", but %s has only %" PRIu64 " bytes",
                        wanted_bytes, input->name, skipped_bytes);
@@ -66,12 +85,17 @@ static void warn_if_uncertain(const stream *self, const structdb_type *type) {
   self->options->report("warning", message);
 }
 
-static bool begin_output(const stream *self, GError **error) {
+static bool begin_output(stream *self, GError **error) {
   const structdb_stream_options *options = self->options;
-  warn_if_uncertain(self, options->parser.type);
-  const structdb_type *message = NULL;
-  for (size_t i = 0; (message = structdb_parser_message_at(self->parser, i, NULL)); i++)
-    warn_if_uncertain(self, message);
+  const structdb_type *type = NULL;
+  for (size_t i = 0; (type = structdb_parser_header_at(self->parser, i)); i++)
+    warn_if_uncertain(self, type);
+  for (size_t i = 0; (type = structdb_parser_message_at(self->parser, i, NULL)); i++)
+    warn_if_uncertain(self, type);
+  if (options->split) {
+    self->tables = structdb_tables_open(options->split, options->format, options->path, error);
+    return self->tables != NULL;
+  }
   if (options->format != STRUCTDB_FORMAT_CSV)
     return true;
   return structdb_succeeded(
@@ -88,11 +112,8 @@ static void report_damage(stream *self, const char *problem) {
 
 static structdb_error *print_payload(const stream *self, const structdb_frame *frame) {
   const structdb_stream_options *options = self->options;
-  if (options->format == STRUCTDB_FORMAT_TEXT) {
-    const structdb_type *type = structdb_frame_type(frame);
-    const char *name = structdb_type_name(type);
-    fprintf(options->out, "%s = ", name ? name : structdb_type_id(type));
-  }
+  if (options->format == STRUCTDB_FORMAT_TEXT)
+    fprintf(options->out, "%s = ", structdb_message_name(structdb_frame_type(frame)));
   const void *bytes = NULL;
   size_t size_bytes = 0;
   structdb_frame_payload(frame, &bytes, &size_bytes);
@@ -101,8 +122,17 @@ static structdb_error *print_payload(const stream *self, const structdb_frame *f
 
 static void print(stream *self, const structdb_frame *frame) {
   const structdb_stream_options *options = self->options;
+  self->waited_us = 0;
+  if (self->tally)
+    structdb_tally_add(self->tally, structdb_frame_type(frame));
   if (options->only && structdb_frame_type(frame) != options->only)
     return;
+  self->printed++;
+  if (self->tables) {
+    self->cannot_write = !structdb_tables_add(
+        self->tables, frame, options->fields ? self->decoder : NULL, &self->failure);
+    return;
+  }
   structdb_error *failure = options->only || options->fields
                                 ? print_payload(self, frame)
                                 : structdb_frame_print(frame, options->format, options->out);
@@ -111,13 +141,20 @@ static void print(stream *self, const structdb_frame *frame) {
   if (failure && !self->cannot_write)
     report_damage(self, structdb_error_message(failure));
   structdb_error_free(failure);
-  self->printed++;
 }
 
 static void feed(stream *self) {
   structdb_input *input = &self->input;
+  if (self->waited_us > STALL_MS * INT64_C(1000) && !self->paused) {
+    self->waited_us = 0;
+    structdb_parser_pause(self->parser);
+    return;
+  }
+  int64_t start_us = g_get_monotonic_time();
   structdb_input_event event =
       structdb_input_read(input, self->paused ? STRUCTDB_WAIT_FOREVER : LOOK_AHEAD_MS);
+  self->waited_us =
+      self->paused || !input->is_live ? 0 : self->waited_us + g_get_monotonic_time() - start_us;
   self->paused = event == STRUCTDB_INPUT_SILENCE;
   switch (event) {
   case STRUCTDB_INPUT_BYTES:
@@ -133,7 +170,7 @@ static bool wants_more(const stream *self) {
 }
 
 static void print_all(stream *self) {
-  self->input.flush = self->options->out;
+  self->input.flushes_output = true;
   while (wants_more(self)) {
     const structdb_frame *frame = NULL;
     structdb_error *damage = structdb_parser_next(self->parser, &frame);
@@ -141,7 +178,7 @@ static void print_all(stream *self) {
       report_damage(self, structdb_error_message(damage));
     else if (frame)
       print(self, frame);
-    else if (structdb_parser_is_done(self->parser))
+    else if (structdb_parser_is_done(self->parser) || (structdb_signals_caught() && self->paused))
       break;
     else
       feed(self);
@@ -151,15 +188,36 @@ static void print_all(stream *self) {
     report_damage(self, self->input.error->message);
 }
 
+static bool is_framed(const structdb_stream_options *options) {
+  const structdb_parser_options *parser = &options->parser;
+  return options->protocols || parser->id || parser->sync ||
+         parser->framing != STRUCTDB_FRAMING_NONE;
+}
+
+static void report_counts(const stream *self) {
+  /* Where options give the frames, scripts take the word "skipped" for a report of damage. */
+  const char *skipped = self->options->protocols ? "skipped" : "passed over";
+  g_autofree char *counts = structdb_tally_text(self->tally, self->parser, skipped);
+  fflush(self->options->out);
+  self->options->report(NULL, counts);
+}
+
 static bool run(stream *self, const structdb_db *db, GError **error) {
   const structdb_stream_options *options = self->options;
   if (!prepare(self, db, error))
     return false;
-  if (!structdb_input_open(&self->input, options->path, options->hex, options->baud, error))
+  if (!structdb_input_open(&self->input, options->path, options->hex, &options->serial, error))
     return false;
+  structdb_signals_catch();
+  if (is_framed(options))
+    self->tally = structdb_tally_new();
   if (!skip_offset(self, error) || !begin_output(self, error))
     return false;
   print_all(self);
+  if (self->failure)
+    return structdb_fail(error, "%s", self->failure->message);
+  if (self->tally && !self->cannot_write)
+    report_counts(self);
   return !self->damaged;
 }
 
@@ -168,6 +226,9 @@ bool structdb_stream_decode(const structdb_db *db, const structdb_stream_options
   stream self = {.options = options};
   bool ok = run(&self, db, error);
   structdb_input_close(&self.input);
+  ok &= structdb_tables_close(self.tables, error);
+  g_clear_pointer(&self.tally, g_hash_table_unref);
+  g_clear_error(&self.failure);
   structdb_decoder_destroy(self.decoder);
   structdb_parser_destroy(self.parser);
   return ok;

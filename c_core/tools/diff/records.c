@@ -138,6 +138,11 @@ static void compare_hints(const comparison *self, const leaf *old, const leaf *n
   compare_hint(self, new, "count", before->count.text, after->count.text);
   compare_hint(self, new, "select", before->select.text, after->select.text);
   compare_hint(self, new, "case", before->cases.text, after->cases.text);
+  compare_hint(self, new, "scale", before->scale.exact, after->scale.exact);
+  compare_hint(self, new, "offset", before->offset.exact, after->offset.exact);
+  compare_hint(self, new, "unit", before->unit, after->unit);
+  compare_hint(self, new, "as", structdb_view_names[before->view],
+               structdb_view_names[after->view]);
   if (before->enumeration && after->enumeration)
     self->differ->compare_held(self->differ, before->enumeration, after->enumeration);
   else

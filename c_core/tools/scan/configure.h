@@ -1,14 +1,17 @@
-/* What a scan does with the tree's structdb.yaml. */
+/* What a scan does with the tree's structdb.yaml before it reads the units. */
 #ifndef STRUCTDB_TOOLS_SCAN_CONFIGURE_H
 #define STRUCTDB_TOOLS_SCAN_CONFIGURE_H
 
-#include "tools/scan/scan.h"
+#include "frontend/config/config.h"
 
-/* Before the units are read: finds and reads the file, writes its questions, and adds a unit for
- * its `declare`. */
-bool structdb_scan_read_config(structdb_scan *scan, GError **error);
+/* The file in the root, or else in the current folder if that is part of the tree and no root was
+ * given; or NULL. The caller frees the path. */
+char *structdb_scan_find_config(const char *root, bool root_was_given);
 
-/* Afterwards: replaces the sealed database. */
-bool structdb_scan_apply_config(structdb_scan *scan, GError **error);
+/* Writes the config's questions into `folder` and stores their path, if it has any. Adds to `units`
+ * one for its `declare`, which is written there too. */
+bool structdb_scan_prepare_config(const structdb_config *config, const char *root,
+                                  const char *folder, GPtrArray *units, char **questions,
+                                  GError **error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "tools/scan/scan.h"
 
+#include "frontend/config/apply.h"
 #include "host/path.h"
 #include "host/process.h"
 #include "library/base/text.h"
@@ -232,6 +233,44 @@ static bool open_cache(structdb_scan *scan, bool is_wanted, GError **error) {
   return structdb_cache_open(&scan->cache, NULL, scan->clang, scan->plugin, error);
 }
 
+static bool read_config(structdb_scan *scan, GError **error) {
+  const structdb_scan_options *options = scan->options;
+  if (options->config)
+    scan->config_path = g_canonicalize_filename(options->config, NULL);
+  else if (options->takes_config)
+    scan->config_path = structdb_scan_find_config(scan->root, options->inputs.root);
+  if (!scan->config_path)
+    return true;
+  scan->config = structdb_config_read(scan->config_path, error);
+  if (!scan->config)
+    return false;
+  g_autoptr(GError) unwritten = NULL;
+  if (structdb_scan_prepare_config(scan->config, scan->root, scan->cache.folder, scan->units,
+                                   &scan->questions, &unwritten))
+    return true;
+  scan->cache_is_full = !scan->cache.temporary;
+  return scan->cache_is_full || structdb_fail(error, "%s", unwritten->message);
+}
+
+static bool apply_config(structdb_scan *scan, GError **error) {
+  if (!scan->config)
+    return true;
+  structdb_coverage seen = scan->failures->len ? STRUCTDB_SEEN_PART : STRUCTDB_SEEN_WHOLE;
+  structdb_db *configured =
+      structdb_config_apply(scan->config, scan->db, seen, scan->findings, error);
+  if (!configured)
+    return false;
+  structdb_db_close(scan->db);
+  scan->db = configured;
+  return true;
+}
+
+void structdb_scan_ignore_paths(const structdb_scan *scan) {
+  if (scan->config)
+    structdb_findings_ignore_paths(scan->findings, (char **)scan->config->ignored_paths->pdata,
+                                   scan->root);
+}
+
 static bool prepare(structdb_scan *scan, bool uses_cache, GError **error) {
   const structdb_scan_options *options = scan->options;
   if (!(scan->plugin = structdb_private_file("StructDB.so", error)) ||
@@ -244,7 +283,7 @@ static bool prepare(structdb_scan *scan, bool uses_cache, GError **error) {
     list |= ((structdb_unit *)scan->units->pdata[i])->is_spare;
   if (list)
     scan->files_read = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  if (!open_cache(scan, uses_cache, error) || !structdb_scan_read_config(scan, error))
+  if (!open_cache(scan, uses_cache, error) || !read_config(scan, error))
     return false;
   scan->setups = structdb_setups_create(scan->clang, scan->cache.folder, options->dialect);
   scan->confirmer = structdb_confirmer_create(scan->cache.folder, limits_of(options));
@@ -292,7 +331,7 @@ bool structdb_scan_run(structdb_scan *scan, const structdb_scan_options *options
   if (options->confirm &&
       !structdb_confirmer_conclude(scan->confirmer, scan->db, scan->findings, scan->notes, error))
     return false;
-  if (!structdb_scan_apply_config(scan, error))
+  if (!apply_config(scan, error))
     return false;
   structdb_check_conflicts(scan->findings, scan->db);
   structdb_scan_ignore_paths(scan);

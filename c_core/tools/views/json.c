@@ -31,6 +31,9 @@ static json_t *describe_member(const structdb_db *db, const structdb_member *mem
                                            "case", hints->cases.text, "enum",
                                            hints->enumeration ? hints->enumeration->id : NULL,
                                            "description", member->description));
+  json_object_update_new(object, json_pack("{ss* ss* ss* ss*}", "scale", hints->scale.text,
+                                           "offset", hints->offset.text, "unit", hints->unit, "as",
+                                           structdb_view_names[hints->view]));
   const structdb_type *held = structdb_use_element(member->use)->ref;
   if (held && expansions && ++*expansions < MAX_EXPANDED)
     json_object_set_new(object, "definition", describe(db, held, true, expansions));

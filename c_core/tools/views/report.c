@@ -31,6 +31,11 @@ static void write_data(const structdb_db *db, const char *title, FILE *stream) {
                      "triple", db->target.triple, "compiler", db->target.compiler, "note",
                      db->target.note, "missing", missing),
            stream);
+  json_t *protocols = json_array();
+  for (size_t i = 0; i < db->protocols->len; i++)
+    json_array_append_new(protocols, structdb_protocol_json(db, db->protocols->pdata[i]));
+  fputs(",\"protocols\":", stream);
+  put_json(protocols, stream);
   fputs(",\"types\":[", stream);
   for (size_t i = 0; i < db->types->len; i++) {
     fputs(i ? ",\n" : "\n", stream);

@@ -77,7 +77,11 @@ static char *annotation(const char *description, const structdb_hints *hints) {
                                   {"count", hints->count.text},
                                   {"select", hints->select.text},
                                   {"case", hints->cases.text},
-                                  {"enum", hints->enumeration ? hints->enumeration->name : NULL}};
+                                  {"enum", hints->enumeration ? hints->enumeration->name : NULL},
+                                  {"scale", hints->scale.text},
+                                  {"offset", hints->offset.text},
+                                  {"unit", hints->unit},
+                                  {"as", structdb_view_names[hints->view]}};
   for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
     if (pairs[i][1])
       g_string_append_printf(text, "%s[%s=%s]", text->len ? " " : "", pairs[i][0], pairs[i][1]);

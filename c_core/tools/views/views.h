@@ -2,6 +2,7 @@
 #ifndef STRUCTDB_TOOLS_VIEWS_VIEWS_H
 #define STRUCTDB_TOOLS_VIEWS_VIEWS_H
 
+#include "library/model/protocol.h"
 #include "library/model/query.h"
 #include "tools/json/json.h"
 
@@ -30,6 +31,13 @@ void structdb_show_list(const GPtrArray *types, structdb_style style, FILE *stre
 /* `detailed` adds members and enumerators, and `expand` nests the records that members hold. */
 json_t *structdb_type_json(const structdb_db *db, const structdb_type *type, bool detailed,
                            bool expand);
+
+/* A protocol's keys as structdb.yaml has them, and its messages. */
+void structdb_show_protocol(const structdb_db *db, const structdb_protocol *protocol, FILE *stream);
+json_t *structdb_protocol_json(const structdb_db *db, const structdb_protocol *protocol);
+
+/* A table of the protocols, after a blank line; nothing if there are none. */
+void structdb_show_protocols(const structdb_db *db, FILE *stream);
 
 /* "uint8_t name[4]" for a member or typedef. The caller frees it. */
 char *structdb_declarator(const structdb_use *use, const char *name);

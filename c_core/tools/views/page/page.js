@@ -2,7 +2,7 @@
 // page only as text nodes.
 "use strict";
 
-const { about, types } = JSON.parse(document.getElementById("data").textContent);
+const { about, protocols, types } = JSON.parse(document.getElementById("data").textContent);
 const PAGE_SIZE = 200;
 const isRecord = (type) => Boolean(type.members);
 const address = (type) => (type.kind === "typedef" ? "typedef " : "") + type.id;
@@ -127,7 +127,7 @@ function memberRows(record, base, depth) {
     name.style.paddingLeft = `${0.3 + depth * 1.2}rem`;
     if (member.isPadding) return [make("tr", { className: "padding" }, where, name, cell(""), cell(""))];
     const target = member.holds || member.pointsTo;
-    const hints = ["count", "select", "case"].filter((key) => member[key]).map((key) => `${key}=${member[key]}`);
+    const hints = ["count", "select", "case", "scale", "offset", "unit", "as"].filter((key) => member[key]).map((key) => `${key}=${member[key]}`);
     const tags = hints.concat(member.enum ? [link(member.enum)] : []).map((hint) => make("span", { className: "tag" }, hint));
     const row = make("tr", {}, where, name, cell("code", target ? link(target, member.type) : member.type), cell("", tags, member.description));
     const held = byAddress.get(member.holds);
@@ -189,6 +189,15 @@ function typeView(type) {
   ];
 }
 
+function protocolSections(protocol) {
+  const keys = ["sync", "framing", "id", "length", "checksum", "trailer", "holds-header", "short", "long", "gaps"];
+  return [
+    make("h2", {}, `Protocol ${protocol.name}`),
+    table([["Key", "code"], ["Value", "code"]], [["header", link(protocol.header)], ...keys.filter((key) => protocol[key]).map((key) => [key, protocol[key]])]),
+    table([["Id", "number"], ["Message", "code"]], protocol.messages.map((message) => [message.id, link(message.type)])),
+  ];
+}
+
 function overview() {
   const records = listed.filter(isRecord);
   const count = (kind) => plural(listed.filter((type) => type.kind === kind).length, kind);
@@ -207,6 +216,7 @@ function overview() {
     about.missing.length > 0 && make("p", { className: "alert" }, `This database is partial. It lacks ${about.missing.join(", ")}.`),
     section("Conflicting definitions", listed.filter((type) => type.conflictsAs), "", () => ""),
     section("Uncertain layouts", listed.filter((type) => type.uncertain), "", () => ""),
+    protocols.map(protocolSections),
     section("Messages", records.filter((type) => type.messageId).sort((a, b) => a.messageId - b.messageId), "Id", (type) => type.messageId),
     section("Most wasted space", wasteful, "Padding", (type) => amount(type.wastedBits)),
     section("Largest records", records.slice().sort((a, b) => b.size - a.size).slice(0, 10), "Members", (type) => type.members.length),

@@ -1,17 +1,8 @@
 /* Bytes from the hexadecimal text that people paste, one line at a time. */
-#ifndef STRUCTDB_HOST_HEX_H
-#define STRUCTDB_HOST_HEX_H
+#ifndef STRUCTDB_HOST_HEX_HEX_H
+#define STRUCTDB_HOST_HEX_HEX_H
 
-#include "library/base/fail.h"
-
-typedef struct structdb_hex {
-  unsigned line;
-  bool in_dump;   /* lines carry offsets */
-  bool repeating; /* the last line was `*` */
-  uint64_t next_offset;
-  uint8_t row[256]; /* the dump's last line */
-  size_t row_bytes;
-} structdb_hex;
+#include "host/hex/state.h"
 
 /* Appends the line's bytes. On failure it appends none, and the message names the line. */
 bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByteArray *bytes,
@@ -19,5 +10,7 @@ bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByte
 
 /* Fails if the text ended where more had to follow. */
 bool structdb_hex_end(const structdb_hex *hex, GError **error);
+
+void structdb_hex_deinit(structdb_hex *hex);
 
 #endif

@@ -1,0 +1,14 @@
+/* How hints learn what a name means where the declaration stands. */
+#ifndef STRUCTDB_FRONTEND_COMMENTS_NAMES_H
+#define STRUCTDB_FRONTEND_COMMENTS_NAMES_H
+
+#include "library/model/model.h"
+
+typedef struct structdb_names {
+  void *context;
+  /* A constant expression of C's, exactly, as structdb_ratio_text writes it; or NULL. */
+  char *(*evaluate)(void *context, const char *expression);
+  structdb_type *(*enumeration)(void *context, const char *name);
+} structdb_names;
+
+#endif

@@ -1,0 +1,177 @@
+/* The shapes of lines. The first line that has one decides it for the whole input. */
+#include "host/hex/hex.h"
+
+#include "host/hex/bodies.h"
+
+#include <string.h>
+
+#define BYTE "[[:xdigit:]]{2}"
+#define OFFSET(count) "(?<offset>[[:xdigit:]]" count ")"
+#define BODY "(?<body>.*)"
+#define BYTES_FIRST "(?<body>" BYTE "(?: .*)?)"
+#define CLOCK "(?:\\d{4}-\\d\\d-\\d\\d[ T])?\\d\\d?:\\d\\d:\\d\\d(?:[.,:]\\d+)*"
+#define ESP_LOG "[EWIDV] \\([\\d:.]+\\) "
+#define TWO_BYTES BYTE " " BYTE "(?: |$)"
+#define ZEPHYR_LOG "\\[[\\d:.,]+\\] <\\w+> "
+
+typedef struct structdb_hex_shape {
+  const char *name;
+  const char *data;   /* a line that has bytes, in `body`; it may have an `offset` and a `tag` */
+  const char *filler; /* a line that has none */
+  bool (*read)(structdb_hex *hex, char *body, GByteArray *bytes, GError **error);
+  bool may_be_octal;
+} shape;
+
+/* The first that fits counts, and the last fits all. */
+static const shape shapes[] = {
+    {"Intel HEX", ":(?<body>[[:xdigit:]]{10,})", NULL, structdb_hex_read_intel, false},
+    {"S-records", "S(?<body>\\d[[:xdigit:]]{6,})", NULL, structdb_hex_read_motorola, false},
+    {"Python's bytes", "(?:bytearray\\()?b(['\"])(?<body>(?:(?!\\1)[^\\\\]|\\\\.)*+)\\1\\)?", NULL,
+     structdb_hex_read_python, false},
+    {"an ESP-IDF log",
+     ESP_LOG "(?<tag>[^:]*): (?:0x" OFFSET("{8}") " +" BODY "|(?<body>" BYTE "(?: " BYTE
+                                                  "(?: .*)?)?))",
+     ESP_LOG ".*", structdb_hex_read_row, false},
+    {"a Zephyr log", "(?<body>" BYTE "(?: +" BYTE ")* *\\|.*)", ZEPHYR_LOG ".*",
+     structdb_hex_read_row, false},
+    {"lines with times",
+     "(?:" CLOCK "|\\[ *(?:" CLOCK "|\\d+\\.\\d+)\\])(?: ->|:)? +(?<body>(?:0x)?" BYTE "(?: .*)?)",
+     NULL, structdb_hex_read_row, false},
+    {"tcpdump's dump", "0x" OFFSET("{4}") ":  " BODY, CLOCK " (?!" TWO_BYTES ")[A-Z].*",
+     structdb_hex_read_paired_row, false},
+    {"a debugger's dump", "0x" OFFSET("{1,16}") "(?: <.*>)?:[ \t](?!\\s*\\d+\t)" BODY,
+     "(?:\\(gdb\\)|>)(?: .*)?", structdb_hex_read_row, false},
+    {"J-Link's dump", OFFSET("{8}") " = " BODY, "J-Link>.*", structdb_hex_read_row, false},
+    {"a dump like xxd's", OFFSET("{1,16}") ": (?![[:xdigit:]]+:)" BODY, "\\w+:~\\$.*",
+     structdb_hex_read_paired_row, false},
+    {"a dump like hexdump's", OFFSET("{4,16}") "  +" BYTES_FIRST, NULL, structdb_hex_read_row,
+     false},
+    {"od's dump", OFFSET("{6,8}") " " BYTES_FIRST, NULL, structdb_hex_read_row, true},
+    {"a list of bytes", NULL, NULL, structdb_hex_read_list, false},
+};
+static const shape *const list_shape = &shapes[G_N_ELEMENTS(shapes) - 1];
+
+/* Each pattern is compiled once, and stays. */
+static GMatchInfo *match(const char *pattern, const char *line) {
+  static GHashTable *compiled;
+  if (!pattern)
+    return NULL;
+  if (!compiled)
+    compiled = g_hash_table_new(NULL, NULL);
+  GRegex *regex = g_hash_table_lookup(compiled, pattern);
+  if (!regex) {
+    g_autofree char *whole = g_strconcat("(?:", pattern, ")\\z", NULL);
+    regex = g_regex_new(whole, G_REGEX_RAW | G_REGEX_ANCHORED | G_REGEX_DUPNAMES, 0, NULL);
+    g_hash_table_insert(compiled, (char *)pattern, regex);
+  }
+  g_autoptr(GMatchInfo) found = NULL;
+  return g_regex_match(regex, line, 0, &found) ? g_steal_pointer(&found) : NULL;
+}
+
+static bool matches(const char *pattern, const char *line) {
+  g_autoptr(GMatchInfo) found = match(pattern, line);
+  return found != NULL;
+}
+
+static const shape *shape_of(const char *line) {
+  for (const shape *each = shapes; each < list_shape; each++)
+    if (matches(each->data, line))
+      return each;
+  for (const shape *each = shapes; each < list_shape; each++)
+    if (matches(each->filler, line))
+      return each;
+  return list_shape;
+}
+
+static bool check_tag(structdb_hex *hex, const char *tag, GError **error) {
+  if (tag && !hex->tag)
+    hex->tag = g_strdup(tag);
+  return !tag || !strcmp(tag, hex->tag) ||
+         structdb_fail(error, "both '%s' and '%s' log bytes; keep the lines of one", hex->tag, tag);
+}
+
+static bool read_data(structdb_hex *hex, const GMatchInfo *found, GByteArray *bytes,
+                      GError **error) {
+  g_autofree char *tag = g_match_info_fetch_named(found, "tag");
+  g_autofree char *offset = g_match_info_fetch_named(found, "offset");
+  g_autofree char *body = g_match_info_fetch_named(found, "body");
+  bool has_offset = offset && *offset;
+  if (!check_tag(hex, tag, error))
+    return false;
+  if (has_offset && !structdb_hex_reach(hex, offset, hex->shape->may_be_octal, bytes, error))
+    return false;
+  unsigned first = bytes->len;
+  if (!hex->shape->read(hex, body, bytes, error))
+    return false;
+  return !has_offset || structdb_hex_advance(hex, bytes, first, error);
+}
+
+static bool is_blank_or_comment(const char *line) {
+  return !*line || *line == '#' || g_str_has_prefix(line, "//");
+}
+
+static bool read_line(structdb_hex *hex, char *line, GByteArray *bytes, GError **error) {
+  if (is_blank_or_comment(line))
+    return true;
+  if (!hex->shape)
+    hex->shape = shape_of(line);
+  if (hex->shape == list_shape && shape_of(line) == list_shape)
+    return structdb_hex_read_list(hex, line, bytes, error);
+  g_autoptr(GMatchInfo) found = match(hex->shape->data, line);
+  if (found)
+    return read_data(hex, found, bytes, error);
+  if (matches(hex->shape->filler, line))
+    return true;
+  if (!strcmp(line, "*") && hex->row_bytes)
+    return hex->repeating = true;
+  if (hex->row_bytes && matches("[[:xdigit:]]{4,16}:?", line))
+    return structdb_hex_reach(hex, g_strdelimit(line, ":", '\0'), hex->shape->may_be_octal, bytes,
+                              error);
+  return structdb_fail(error, "this line is not part of %s, as those before it are",
+                       hex->shape->name);
+}
+
+/* Terminals leave their colour codes in a log, and web pages put no-break spaces in what is copied.
+ */
+static void tidy(char *text) {
+  char *to = text;
+  for (const char *from = text; *from;) {
+    size_t code_bytes =
+        from[0] == '\033' && from[1] == '[' ? 2 + strspn(from + 2, "0123456789;") : 0;
+    if (code_bytes && from[code_bytes] == 'm') {
+      from += code_bytes + 1;
+    } else if (from[0] == '\xc2' && from[1] == '\xa0') {
+      *to++ = ' ';
+      from += 2;
+    } else {
+      *to++ = *from++;
+    }
+  }
+  *to = '\0';
+}
+
+bool structdb_hex_line(structdb_hex *hex, const char *line, size_t length, GByteArray *bytes,
+                       GError **error) {
+  g_autofree char *copy = g_strndup(line, length);
+  bool is_text = strlen(copy) == length;
+  char *text = copy + (!hex->line++ && g_str_has_prefix(copy, "\xef\xbb\xbf") ? 3 : 0);
+  tidy(text);
+  unsigned before = bytes->len;
+  if (is_text ? read_line(hex, g_strstrip(text), bytes, error)
+              : structdb_fail(error, "this is binary or UTF-16, not hexadecimal text"))
+    return true;
+  g_byte_array_set_size(bytes, before);
+  g_prefix_error(error, "line %u: ", hex->line);
+  return false;
+}
+
+bool structdb_hex_end(const structdb_hex *hex, GError **error) {
+  return !hex->repeating ||
+         structdb_fail(error,
+                       "line %u: the dump ends after '*', so the number of repeats is unknown",
+                       hex->line);
+}
+
+void structdb_hex_deinit(structdb_hex *hex) {
+  g_clear_pointer(&hex->tag, g_free);
+}

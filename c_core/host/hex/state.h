@@ -1,0 +1,42 @@
+/* What the lines of hexadecimal text so far have shown. */
+#ifndef STRUCTDB_HOST_HEX_STATE_H
+#define STRUCTDB_HOST_HEX_STATE_H
+
+#include "library/base/fail.h"
+
+typedef enum structdb_list_base {
+  STRUCTDB_LIST_OPEN,
+  STRUCTDB_LIST_HEX,
+  STRUCTDB_LIST_DECIMAL
+} structdb_list_base;
+
+/* Start with all zeros. */
+typedef struct structdb_hex {
+  unsigned line;
+  const struct structdb_hex_shape *shape; /* of the whole input, once a line has shown it */
+  char *tag;                              /* of a log's lines */
+
+  bool has_offsets;
+  bool repeating;         /* the last line was `*` */
+  uint64_t offsets[3];    /* that should come next, if they are hexadecimal, octal or decimal */
+  unsigned refuted_bases; /* a bit for each of those */
+  uint8_t row[256];       /* the dump's last line */
+  size_t row_bytes;
+
+  uint64_t segment_address; /* of Intel HEX */
+
+  char bracket;            /* '{' or '[' while inside a list's */
+  structdb_list_base base; /* of the numbers there that have no 0x */
+} structdb_hex;
+
+/* Appends the bytes that `length` hexadecimal digits give. */
+static inline void structdb_hex_append(GByteArray *bytes, const char *at, size_t length) {
+  for (size_t i = 0; i + 1 < length; i += 2) {
+    uint8_t byte = (uint8_t)(g_ascii_xdigit_value(at[i]) << 4 | g_ascii_xdigit_value(at[i + 1]));
+    g_byte_array_append(bytes, &byte, 1);
+  }
+}
+
+#define STRUCTDB_HEX_DIGITS "0123456789abcdefABCDEF"
+
+#endif

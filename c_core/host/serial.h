@@ -1,0 +1,25 @@
+/* A serial port, set up for raw bytes and put back afterwards. */
+#ifndef STRUCTDB_HOST_SERIAL_H
+#define STRUCTDB_HOST_SERIAL_H
+
+#include "library/base/fail.h"
+
+/* All zeros means the speed that the port has, one stop bit and no flow control. */
+typedef struct structdb_serial_settings {
+  uint64_t baud;
+  bool two_stop_bits;
+  bool hardware_flow;
+  bool is_given; /* the user asked for some of these */
+} structdb_serial_settings;
+
+typedef struct structdb_serial structdb_serial;
+
+/* Stores NULL if the descriptor is no serial port, or is the user's own terminal. */
+bool structdb_serial_begin(int descriptor, const char *name,
+                           const structdb_serial_settings *settings, structdb_serial **port,
+                           GError **error);
+
+/* Accepts NULL. */
+void structdb_serial_end(structdb_serial *port);
+
+#endif

@@ -1,0 +1,49 @@
+#include "tools/decode/tally.h"
+
+#include "library/base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+GHashTable *structdb_tally_new(void) {
+  return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+}
+
+void structdb_tally_add(GHashTable *tally, const structdb_type *type) {
+  uint64_t *count = g_hash_table_lookup(tally, type);
+  if (!count)
+    g_hash_table_insert(tally, (structdb_type *)type, count = g_new0(uint64_t, 1));
+  ++*count;
+}
+
+const char *structdb_message_name(const structdb_type *type) {
+  return structdb_type_name(type) ? structdb_type_name(type) : structdb_type_id(type);
+}
+
+static int compare_names(const void *left, const void *right) {
+  return strcmp(structdb_message_name(left), structdb_message_name(right));
+}
+
+char *structdb_tally_text(GHashTable *tally, const structdb_parser *parser, const char *skipped) {
+  static const struct {
+    structdb_count which;
+    const char *noun, *after;
+  } totals[] = {{STRUCTDB_COUNT_FRAMES, "frame", ", "},
+                {STRUCTDB_COUNT_BAD_CHECKSUMS, "bad checksum", ", "},
+                {STRUCTDB_COUNT_UNKNOWN_IDS, "unknown id", ", "},
+                {STRUCTDB_COUNT_SKIPPED_BYTES, "byte", " "}};
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(totals); i++) {
+    uint64_t count = structdb_parser_count(parser, totals[i].which);
+    g_string_append_printf(text, "%" PRIu64 " %s%s%s", count, totals[i].noun,
+                           structdb_text_plural(count), totals[i].after);
+  }
+  g_string_append(text, skipped);
+  g_autoptr(GList) types = g_list_sort(g_hash_table_get_keys(tally), compare_names);
+  for (const GList *each = types; each; each = each->next) {
+    g_autofree char *name = structdb_text_clean(structdb_message_name(each->data), -1);
+    g_string_append_printf(text, "\n%10" PRIu64 "  %s",
+                           *(uint64_t *)g_hash_table_lookup(tally, each->data), name);
+  }
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,19 @@
+/* The counts that end a run. */
+#ifndef STRUCTDB_TOOLS_DECODE_TALLY_H
+#define STRUCTDB_TOOLS_DECODE_TALLY_H
+
+#include "library/base/fail.h"
+#include "structdb/structdb.h"
+
+/* Frames by type. */
+GHashTable *structdb_tally_new(void);
+void structdb_tally_add(GHashTable *tally, const structdb_type *type);
+
+/* A line of totals, and one for each type. `skipped` is the word for bytes that no frame used.
+ * The caller frees the text. */
+char *structdb_tally_text(GHashTable *tally, const structdb_parser *parser, const char *skipped);
+
+/* What a type is called in output. */
+const char *structdb_message_name(const structdb_type *type);
+
+#endif

@@ -1,0 +1,124 @@
+/* Protocols as text and as JSON. */
+#include "library/base/text.h"
+#include "tools/views/views.h"
+
+#include <inttypes.h>
+
+typedef struct key {
+  const char *name;
+  char *value; /* NULL if it has its default */
+} key;
+
+enum { KEY_COUNT = 11 };
+
+static char *describe_syncs(const structdb_protocol *protocol) {
+  GString *text = g_string_new(NULL);
+  for (size_t i = 0; i < protocol->sync_count; i++)
+    g_string_append_printf(text, "%s%s = 0x%" PRIx64, i ? ", " : "", protocol->syncs[i].member,
+                           protocol->syncs[i].value);
+  return g_string_free(text, !text->len);
+}
+
+static char *describe_checksum(const structdb_checksum *checksum) {
+  if (checksum->kind == STRUCTDB_CHECKSUM_NONE)
+    return NULL;
+  GString *text =
+      g_string_new(checksum->name ? checksum->name : structdb_checksum_names[checksum->kind]);
+  if (checksum->kind == STRUCTDB_CHECKSUM_CRC)
+    g_string_append_printf(text,
+                           " (width %" PRIu64 ", poly 0x%" PRIx64 ", init 0x%" PRIx64
+                           ", %sxorout 0x%" PRIx64 "), %s-endian",
+                           checksum->width_bits, checksum->poly, checksum->init,
+                           checksum->reflect ? "reflected, " : "", checksum->xorout,
+                           checksum->big_endian ? "big" : "little");
+  g_string_append_printf(text, ", from byte %" PRIu64, checksum->from_bytes);
+  return g_string_free(text, FALSE);
+}
+
+/* Free each value. */
+static void describe_keys(const structdb_protocol *protocol, key keys[KEY_COUNT]) {
+  const key described[KEY_COUNT] = {
+      {"header", g_strdup(protocol->header->id)},
+      {"sync", describe_syncs(protocol)},
+      {"framing", g_strdup(structdb_framing_names[protocol->framing])},
+      {"id", g_strdup(protocol->id)},
+      {"length", g_strdup(protocol->length)},
+      {"checksum", describe_checksum(&protocol->checksum)},
+      {"trailer", g_strdup(protocol->trailer)},
+      {"holds-header", g_strdup(structdb_holding_names[protocol->holding])},
+      {"short", g_strdup(protocol->fills_short ? "zero-fill" : NULL)},
+      {"long", g_strdup(protocol->cuts_long ? "cut" : NULL)},
+      {"gaps", g_strdup(protocol->allows_gaps ? "allowed" : NULL)}};
+  for (size_t i = 0; i < KEY_COUNT; i++)
+    keys[i] = described[i];
+}
+
+static void print_clean(FILE *stream, const char *text) {
+  g_autofree char *clean = structdb_text_clean(text, -1);
+  fputs(clean, stream);
+}
+
+void structdb_show_protocol(const structdb_db *db, const structdb_protocol *protocol,
+                            FILE *stream) {
+  fputs("protocol ", stream);
+  print_clean(stream, protocol->name);
+  key keys[KEY_COUNT];
+  describe_keys(protocol, keys);
+  for (size_t i = 0; i < KEY_COUNT; i++) {
+    g_autofree char *value = keys[i].value;
+    if (!value)
+      continue;
+    fprintf(stream, "\n  %-13s ", keys[i].name);
+    print_clean(stream, value);
+  }
+  fprintf(stream, "\n\n%10s %10s %6s  MESSAGE\n", "ID", "", "SIZE");
+  g_autoptr(GArray) messages = structdb_protocol_messages(protocol, db);
+  for (size_t i = 0; i < messages->len; i++) {
+    const structdb_listing *message = &g_array_index(messages, structdb_listing, i);
+    g_autofree char *in_hex = g_strdup_printf("0x%02" PRIx64, message->id);
+    fprintf(stream, "%10" PRId64 " %10s %6" PRIu64 "  ", (int64_t)message->id, in_hex,
+            message->type->size_bytes);
+    print_clean(stream, message->type->id);
+    if (message->has_extra)
+      fprintf(stream, "  [extra=%u]", message->extra);
+    fputc('\n', stream);
+  }
+}
+
+void structdb_show_protocols(const structdb_db *db, FILE *stream) {
+  if (db->protocols->len)
+    fprintf(stream, "\n%-16s %8s  HEADER\n", "PROTOCOL", "MESSAGES");
+  for (size_t i = 0; i < db->protocols->len; i++) {
+    const structdb_protocol *protocol = db->protocols->pdata[i];
+    g_autoptr(GArray) messages = structdb_protocol_messages(protocol, db);
+    g_autofree char *line =
+        g_strdup_printf("%-16s %8u  %s", protocol->name, messages->len, protocol->header->id);
+    print_clean(stream, line);
+    fputc('\n', stream);
+  }
+}
+
+json_t *structdb_protocol_json(const structdb_db *db, const structdb_protocol *protocol) {
+  json_t *object = json_pack("{ss ss}", "name", protocol->name, "kind", "protocol");
+  key keys[KEY_COUNT];
+  describe_keys(protocol, keys);
+  for (size_t i = 0; i < KEY_COUNT; i++) {
+    g_autofree char *value = keys[i].value;
+    if (value)
+      json_object_set_new(object, keys[i].name, json_string(value));
+  }
+  json_object_set_new(object, "checksumBytes",
+                      json_integer((json_int_t)structdb_checksum_bytes(&protocol->checksum)));
+  json_t *list = json_array();
+  g_autoptr(GArray) messages = structdb_protocol_messages(protocol, db);
+  for (size_t i = 0; i < messages->len; i++) {
+    const structdb_listing *message = &g_array_index(messages, structdb_listing, i);
+    g_autofree char *id = g_strdup_printf("%" PRId64, (int64_t)message->id);
+    json_array_append_new(
+        list, json_pack("{ss ss so* sb}", "id", id, "type", message->type->id, "extra",
+                        message->has_extra ? json_integer(message->extra) : NULL, "holdsHeader",
+                        structdb_protocol_holds_header(protocol, message->type)));
+  }
+  json_object_set_new(object, "messages", list);
+  return object;
+}
