@@ -150,20 +150,30 @@ std::string Evaluator::expand(StringRef Text) {
   return Expansion;
 }
 
-// The declarator that has the field's name, and whatever stands before it in its declaration.
-static ArrayRef<Token> declarationOf(const FieldDecl *Field, ArrayRef<Token> Text) {
-  size_t Start = 0;
-  bool HasName = false;
-  for (size_t At = 0; At < Text.size(); ++At) {
-    bool Ends = Text[At].isOneOf(tok::semi, tok::l_brace, tok::r_brace);
-    if (Ends && HasName)
-      return Text.slice(Start, At - Start);
-    if (Ends)
-      Start = At + 1;
-    HasName |= At && Text[At].is(tok::l_square) && Text[At - 1].is(tok::identifier) &&
-               Text[At - 1].getIdentifierInfo() == Field->getIdentifier();
+// The declarator that has the field's name, and what stands before the first of its declaration.
+static TokenList declarationOf(const FieldDecl *Field, ArrayRef<Token> Text) {
+  TokenList Shared;
+  bool InDeclarators = false;
+  for (size_t At = 1; At < Text.size(); ++At) {
+    if (Text[At - 1].isOneOf(tok::semi, tok::l_brace, tok::r_brace)) {
+      Shared.clear();
+      InDeclarators = false;
+    }
+    InDeclarators |= Text[At].is(tok::l_square);
+    if (!InDeclarators)
+      Shared.push_back(Text[At - 1]);
+    bool IsOwnName = Text[At - 1].is(tok::identifier) &&
+                     Text[At - 1].getIdentifierInfo() == Field->getIdentifier();
+    if (!IsOwnName || Text[At].isNot(tok::l_square))
+      continue;
+    for (int Depth = 0; At < Text.size() && (Depth || !Text[At].isOneOf(tok::semi, tok::comma));
+         ++At) {
+      Depth += Text[At].is(tok::l_paren) - Text[At].is(tok::r_paren);
+      Shared.push_back(Text[At]);
+    }
+    return Shared;
   }
-  return Text.drop_front(Start);
+  return {};
 }
 
 std::string Evaluator::countedBy(const FieldDecl *Field) {
@@ -174,7 +184,7 @@ std::string Evaluator::countedBy(const FieldDecl *Field) {
     return "";
   Hush Quiet(PP);
   TokenList Expanded = Macros.expand(Macros.lex(Begin, End), Field->getLocation());
-  ArrayRef<Token> Text = declarationOf(Field, Expanded);
+  TokenList Text = declarationOf(Field, Expanded);
   for (size_t At = 0; At + 2 < Text.size(); ++At) {
     if (Text[At].isNot(tok::identifier) ||
         !namesCountedBy(Text[At].getIdentifierInfo()->getName()) ||

@@ -20,6 +20,14 @@ def test_version_1_files_still_open_whole():
     assert "stale" not in done.err
 
 
+def test_version_2_files_still_open_whole():
+    folder = REPO / "tests/compat/v2"
+    database = folder / "database.xml"
+    assert structdb("decode", database, "checked", folder / "frames.bin", "-f", "json").out == (folder / "frames.json").read_text()
+    assert structdb("fingerprint", database).out.strip() == load(database).get("fingerprint")
+    assert structdb("merge", database).out == database.read_text()
+
+
 @pytest.mark.every_clang
 def test_every_clang_gives_one_fingerprint():
     """The other Clangs are held to the files that Clang 14 wrote."""

@@ -70,13 +70,15 @@ def test_headers(folder, pattern, flags, least):
 def telemetry():
     structdb("scan", "--cc", "arm-none-eabi-gcc", ".", "-o", "db.xml", "--", "-mcpu=cortex-m4")
     run("make telemetry.bin")
-    done = structdb("decode", "db.xml", "frame_header", "telemetry.bin", "--id", "id", "--length", "length", "--sync", "0xa55a", "-f", "json")
+    done = structdb("decode", "db.xml", "telemetry", "telemetry.bin", "-f", "json")
+    by_flags = "--id id --length length --sync 0xa55a --trailer 2".split()
+    assert structdb("decode", "db.xml", "frame_header", "telemetry.bin", *by_flags, "-f", "json").out == done.out
     return [json.loads(line) for line in done.out.splitlines()]
 
 
 def test_the_example_firmware_in_an_emulator(firmware):
     def motor(tick, **rest):
-        phases = [{"amps": 1.5 * tick - 0.25 * i, "celsius": 40 * tick + i, "duty": 300 * tick} for i in range(3)]
+        phases = [{"amps": 1.5 * tick - 0.25 * i, "celsius": 40 * tick + i, "duty": 30 * tick} for i in range(3)]
         return {"uptime_ms": 10 * tick, "rpm": -1200 * tick, "trim": -7, "phase": phases, **rest}
 
     sent = [{"board": "mps2-an386", "clock_hz": 25000000}, motor(1, faults=0, mode="MODE_RUN", enabled=1),
@@ -87,7 +89,7 @@ def test_the_example_firmware_in_an_emulator(firmware):
     assert [frame["type"] for frame in frames] == ["boot_report", "motor_status", "burst", "motor_status"]
     assert not load("db.xml").findall(".//padding")
 
-    lines = run(BUILD / "bin/client", "db.xml", "frame_header", "rpm", "telemetry.bin", "id", "length", "0xa55a").out.splitlines()
+    lines = run(BUILD / "bin/client", "db.xml", "telemetry", "rpm", "telemetry.bin").out.splitlines()
     assert [json.loads(line) for line in lines if line.startswith("{")] == frames
     assert [line for line in lines if not line.startswith("{")] == ["rpm = -1200", "rpm = -2400"]
 

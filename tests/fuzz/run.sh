@@ -4,13 +4,17 @@ set -euo pipefail
 here=$(dirname "$0")
 build=$1
 shift
-for target in ${STRUCTDB_FUZZ_TARGETS:-database stream hex hint}; do
+for target in ${STRUCTDB_FUZZ_TARGETS:-database stream protocol expression hex hint}; do
     corpus=$build/corpus/$target
     mkdir -p "$corpus"
     cp "$here"/../compat/v1/* "$here"/../lit/bad-hint.c "$corpus"
     [[ ! -d $here/findings/$target ]] || cp "$here/findings/$target"/* "$corpus"
     { xxd "$corpus/sample.bin" && hexdump -C /dev/zero -n 64; } >"$corpus/dump"
     xxd -i "$corpus/sample.bin" >"$corpus/array"
+    cp "$here"/../cases/dumps/* "$corpus"
+    cp "$here"/../compat/v2/database.xml "$corpus/version2.xml"
+    { printf '\3\4' && cat "$here"/../compat/v2/frames.bin; } >"$corpus/frames"
+    printf '(uint8_t)~a.b[1] << 2 | c / -d %% 0x10u ? !e : 0b1 >= 07' >"$corpus/expression"
     { printf '\0\3\0' && cat "$corpus/sample.bin"; } >"$corpus/plain"
     G_SLICE=always-malloc "$build/bin/fuzz_$target" -timeout=20 -artifact_prefix="$build/$target-" \
         "$@" "$corpus" 2>"$build/$target.log" || { tail -n 60 "$build/$target.log" && exit 1; }

@@ -108,6 +108,7 @@ typedef struct row {
   size_t widest;    /* of its groups, in digits */
   const char *text; /* beside the bytes, or "" */
   bool text_agrees;
+  bool has_wide_columns; /* as decimal numbers have */
 } row;
 
 /* Text may look like more bytes. It stands two spaces off, and spells the bytes before it. */
@@ -115,6 +116,7 @@ static row read_groups(const char *at, GByteArray *bytes) {
   unsigned first = bytes->len;
   row result = {0};
   for (size_t length; !result.text_agrees && (length = group_length(at));) {
+    result.has_wide_columns |= bytes->len == first + 1 && at[-2] == ' ';
     structdb_hex_append(bytes, at, length);
     result.widest = MAX(result.widest, length);
     size_t spaces = strspn(at + length, " \t");
@@ -134,6 +136,9 @@ static bool read_any_row(const char *body, bool takes_pairs, GByteArray *bytes, 
     return structdb_fail(error, "a line of a dump cannot be longer than %d characters",
                          MAX_ROW_CHARACTERS);
   row found = read_groups(body, bytes);
+  if (found.has_wide_columns && !found.text_agrees)
+    return structdb_fail(
+        error, "these columns are too wide for hexadecimal bytes, so they may be decimal");
   bool is_fenced = *found.text == '|' || *found.text == '>';
   bool stands_off = found.text - body > 2 && !strncmp(found.text - 2, "  ", 2);
   if (*found.text && !is_fenced && !stands_off)

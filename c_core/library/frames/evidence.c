@@ -125,12 +125,19 @@ static structdb_belief check_length(const structdb_scene *scene, const structdb_
   return STRUCTDB_BELIEVED;
 }
 
+static bool has_sync_but_is_cut(const structdb_scene *scene, size_t at) {
+  structdb_frame frame = look_at(scene, at);
+  size_t sync_bytes = frame.wire->sync_bytes;
+  return frame.sight == STRUCTDB_SIGHT_TOO_EARLY && sync_bytes &&
+         at + sync_bytes <= scene->bytes.size_bytes;
+}
+
 /* A payload may hold the sync value in every frame. Then two chains run side by side, and one
  * counts only if it clearly outlasts the other. */
 static structdb_belief check_rivals(const structdb_scene *scene, const structdb_frame *frame) {
   for (size_t at = 1; at < frame->size_bytes; at++) {
     ending start = try_start(scene, at);
-    if (start == BROKEN)
+    if (start == BROKEN && !has_sync_but_is_cut(scene, at))
       continue;
     chain theirs = follow(scene, at, G_MAXUINT);
     chain ours = follow(scene, 0, G_MAXUINT);

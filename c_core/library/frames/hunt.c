@@ -125,7 +125,9 @@ static void settle_suspect(structdb_parser *self) {
 /* Where a frame was due, a bad checksum is one. Elsewhere it may be other bytes that look like a
  * header, and then a good frame usually starts inside it. */
 static structdb_outcome note_bad_checksum(structdb_parser *self, const structdb_frame *frame) {
-  bool was_due = !self->is_lost && !self->allows_gaps;
+  bool was_due = (!self->is_lost || self->offset_bytes == self->due_offset) && !self->allows_gaps;
+  if (was_due)
+    self->due_offset = self->offset_bytes + frame->size_bytes;
   self->counts[STRUCTDB_COUNT_BAD_CHECKSUMS] += was_due;
   if (!self->suspect.end_offset)
     self->suspect = (structdb_suspect){self->offset_bytes + frame->size_bytes, false, was_due};

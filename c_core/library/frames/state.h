@@ -40,6 +40,7 @@ struct structdb_parser {
   GError *skip_reason;
 
   structdb_suspect suspect;
+  uint64_t due_offset;   /* where a frame would follow the last one with a bad checksum */
   size_t bytes_to_drop;  /* the rest of a bad record, which has not come yet */
   size_t searched_bytes; /* known to hold no delimiter */
   GByteArray *unstuffed;

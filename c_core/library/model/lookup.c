@@ -25,12 +25,18 @@ static void fail_unknown(const structdb_db *db, const char *name, GError **error
   }
   g_ptr_array_add(near, NULL);
   g_autofree char *list = g_strjoinv("', '", (char **)near->pdata);
+  structdb_nearest search = {.wanted = bare};
+  for (size_t i = 0; !*list && i < db->types->len; i++)
+    structdb_nearest_offer(&search, structdb_db_type(db, i)->name);
+  g_autofree char *nearest =
+      search.best ? g_strdup_printf(" (the nearest is '%s')", search.best) : g_strdup("");
   if (*list)
     structdb_error_set_as(error, STRUCTDB_ERROR_NOT_FOUND, "no type named '%s'; did you mean '%s'?",
                           name, list);
   else
     structdb_error_set_as(error, STRUCTDB_ERROR_NOT_FOUND,
-                          "no type named '%s'; 'structdb show DB' lists the types", name);
+                          "no type named '%s'%s; 'structdb show DB' lists the types", name,
+                          nearest);
 }
 
 static void add_match(GPtrArray *matches, const structdb_type *type) {

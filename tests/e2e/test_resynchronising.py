@@ -1,0 +1,72 @@
+"""Streams with no checksum. `pytest -s` prints the rates that docs/protocols.md states."""
+import random
+import struct
+
+import pytest
+from support import decode, scan
+
+TRIALS = 200
+SOURCE = """#include <stdint.h>
+struct synced { uint16_t sync; uint8_t id, length; };
+struct bare { uint8_t id, length; };
+struct lone { uint8_t id; };
+struct small { uint32_t n; };      /* structdb: id=0x21 */
+struct large { uint32_t n[5]; };   /* structdb: id=0x22 */
+struct marked { uint8_t sync, v[15]; };
+"""
+SHAPES = {
+    "sync, id and length": ("synced", ["--sync", "0xa55a", "--id", "id", "--length", "length"], lambda kind, size: struct.pack("<HBB", 0xA55A, kind, size)),
+    "id and length": ("bare", ["--id", "id", "--length", "length"], lambda kind, size: bytes([kind, size])),
+    "id alone": ("lone", ["--id", "id"], lambda kind, size: bytes([kind])),
+    "a one-byte sync": ("marked", ["--sync", "0xaa"], None),
+}
+DAMAGE = {
+    "inserted": lambda frame, at, generator: frame[:at] + generator.randbytes(1) + frame[at:],
+    "lost": lambda frame, at, generator: frame[:at] + frame[at + 1:],
+}
+
+
+@pytest.fixture(autouse=True)
+def database(workplace):
+    scan(SOURCE)
+
+
+def make_frames(header, generator):
+    if not header:
+        return [b"\xaa" + generator.randbytes(15) for _ in range(12)]
+    return [header(kind, size) + generator.randbytes(size) for kind, size in (generator.choice([(0x21, 4), (0x22, 20)]) for _ in range(12))]
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_one_byte_more_or_less(shape, damage):
+    subject, options, header = SHAPES[shape]
+    generator = random.Random(1)
+    frames = [each for _ in range(TRIALS) for each in make_frames(header, generator)]
+    true = decode(subject, b"".join(frames), *options).records
+    false_count = lost_count = 0
+    for first in range(0, len(frames), 12):
+        trial = frames[first:first + 12]
+        trial[4] = DAMAGE[damage](trial[4], generator.randrange(len(trial[4])), generator)
+        printed = decode(subject, b"".join(trial), *options, status=None).records
+        false_count += any(each not in true[first:first + 12] for each in printed)
+        lost_count += sum(each not in printed for each in true[first:first + 4] + true[first + 5:first + 12])
+    print(f"\n{shape}, a byte {damage}: {false_count} of {TRIALS} trials gave a false frame; {lost_count / TRIALS:.2f} whole frames lost in each")
+    assert false_count <= TRIALS // 25
+    assert lost_count <= TRIALS // 2 or shape == "id alone"
+
+
+def test_a_sync_value_in_every_payload():
+    """Two readings fit equally well for as long as that lasts, so neither is printed."""
+    steady = [b"\xaa" + bytes([n % 100, 1, 2, 0xAA]) + bytes(11) for n in range(999)]
+    varied = [b"\xaa" + bytes([100, n, 2, 3]) + bytes(11) for n in range(50)]
+    done = decode("marked", b"".join(steady)[2:], "--sync", "0xaa", status=2)
+    assert not done.records and "skipped" in done.err
+    assert len(decode("marked", b"".join(steady), "--sync", "0xaa").records) == 999
+    records = decode("marked", b"".join(steady + varied)[2:], "--sync", "0xaa", status=2).records
+    assert len(records) >= 50 and all(each["v"][2] == 2 for each in records)
+
+
+def test_with_nothing_to_go_by_decoding_stops():
+    done = decode("lone", b"\x21\1\0\0\0" + b"\x77junk" + b"\x21\2\0\0\0" * 9, "--id", "id", status=2)
+    assert [each["payload"] for each in done.records] == [{"n": 1}] and "at byte offset 5" in done.err and "decoding stops" in done.err
