@@ -35,7 +35,7 @@ def test_a_teams_story(firmware):
 
     edit("telemetry.h", "void telemetry_start", "/* structdb: id=9 */\nstruct peak { struct phase worst; };\nvoid telemetry_start")
     lint("--baseline", "baseline.json", "-o", "released.xml", status=0)
-    edit("telemetry.h", "  float amps;", "  float amps;\n  float volts;")
+    edit("telemetry.h", "  int16_t celsius; /* structdb: unit=°C */", "  float volts;\n  int16_t celsius; /* structdb: unit=°C */")
     edit("legacy.h", "data[];", "data[]; /* structdb: ignore=flexible-array */\n")
     assert "stale baseline entry, now fixed: legacy.h: struct legacy.data" in lint(*gate, status=0).err
     line = Path("telemetry.h").read_text().splitlines().index("  float volts;") + 1

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import crccheck.crc
 import pytest
-from links import CONFIG, configure, fix, frame, note, speeds
+from links import CONFIG, SOURCE, configure, fix, frame, note, speeds
 from support import M4, R4_BIG, REPO, decode, run, structdb, write
 from test_streams import cobs, slip
 
@@ -178,3 +178,9 @@ def test_ccsds():
     done = decode("ccsds", power + struct.pack(">HHH", 0x7FF, 0, 2) + b"idl" + struct.pack(">HHH", 0x13, 0, 1) + b"\5\0")
     assert (done.records[0]["payload"]["header"]["time"], done.records[0]["payload"]["millivolts"]) == (100.5, 3300)
     assert done.records[1]["payload"] == {"turns": 5} and counts(done) == [2, 0, 1, 0]
+
+
+def test_the_manuals_walk_through():
+    page = (REPO / "docs/protocols.md").read_text().split("## Ready-made")[0]
+    configure("".join(re.findall(r"```yaml\n(.*?)```", page, re.S)), SOURCE.split("struct note")[0])
+    assert "latitude = 12.3456789 deg" in structdb("decode", "db.xml", "link", stdin=fix(1)).out
