@@ -149,6 +149,8 @@ const char *Measurer::doubtAboutHeld(const FieldDecl *Field) {
 const char *Measurer::doubtAboutPlace(const TagDecl *Tag) const {
   if (UnitDoubt || !Pragmas)
     return UnitDoubt;
+  if (Pragmas->UnitDoubt)
+    return Pragmas->UnitDoubt;
   if (LocalDoubt && Tag->getParentFunctionOrMethod())
     return LocalDoubt;
   if (Pragmas->hasOptimized() && isa<ClassTemplateSpecializationDecl>(Tag))
@@ -158,9 +160,24 @@ const char *Measurer::doubtAboutPlace(const TagDecl *Tag) const {
   return Why ? Why : Pragmas->optimizeAt(End).doubt;
 }
 
+// Clang keeps nothing of an attribute that it does not know, so this goes by lines.
+bool Measurer::hasUnmodelledAttribute(const Decl *Declaration) const {
+  const SourceManager &SM = Ctx.getSourceManager();
+  return llvm::any_of(UnmodelledAttributes, [&](SourceLocation Loc) {
+    if (SM.getFileID(SM.getExpansionLoc(Loc)) !=
+        SM.getFileID(SM.getExpansionLoc(Declaration->getLocation())))
+      return false;
+    unsigned Line = SM.getExpansionLineNumber(Loc);
+    return SM.getExpansionLineNumber(Declaration->getBeginLoc()) <= Line &&
+           Line <= SM.getExpansionLineNumber(Declaration->getEndLoc());
+  });
+}
+
 const char *Measurer::findDoubt(const Decl *Declaration) {
   const char *Why =
       isa<TagDecl>(Declaration) ? doubtAboutPlace(cast<TagDecl>(Declaration)) : nullptr;
+  if (!Why && isa<TypeDecl>(Declaration) && hasUnmodelledAttribute(Declaration))
+    Why = structdb_unmodelled_attribute_doubt;
   auto Consider = [&](auto Part) { Why = Why ? Why : doubt(Part); };
   for (const auto *Aligned : Declaration->specific_attrs<AlignedAttr>()) {
     const Expr *Value = Aligned->isAlignmentExpr() ? Aligned->getAlignmentExpr() : nullptr;

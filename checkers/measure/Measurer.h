@@ -55,6 +55,7 @@ public:
   // Reasons to doubt each record and enum of the unit, and each one inside a function.
   const char *UnitDoubt = nullptr;
   const char *LocalDoubt = nullptr;
+  std::vector<clang::SourceLocation> UnmodelledAttributes;
 
 private:
   structdb_extent measureArray(const clang::ArrayType *Array);
@@ -71,6 +72,7 @@ private:
   const char *doubtAboutPlace(const clang::TagDecl *Tag) const;
   uint64_t realAlignment(const clang::UnaryExprOrTypeTraitExpr *Trait, clang::QualType Type);
   const char *doubtAboutArguments(clang::TypeLoc Written);
+  bool hasUnmodelledAttribute(const clang::Decl *Declaration) const;
   const char *findDoubt(const clang::Decl *Declaration);
   const char *doubtAboutTrait(const clang::UnaryExprOrTypeTraitExpr *Trait);
   const char *doubt(const clang::Stmt *Expression);

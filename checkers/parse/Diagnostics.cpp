@@ -4,6 +4,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -51,10 +52,24 @@ static bool isLayoutInOptimizeAttribute(const Diagnostic &Info) {
   return Attribute.contains("optimize") && structdb_names_layout_option(Attribute.str().c_str());
 }
 
+// Those of GCC's that can change a layout. The prelude makes `annotate` of scalar_storage_order,
+// which Clang does not know as gnu::annotate.
+static bool isUnmodelledAttribute(const Diagnostic &Info) {
+  if (Info.getID() != diag::warn_unknown_attribute_ignored)
+    return false;
+  SmallString<128> Text;
+  Info.FormatDiagnostic(Text);
+  static const llvm::Regex Name("['_:](copy|annotate|gcc_struct|hardbool)_*'");
+  return Name.match(Text);
+}
+
 void DiagnosticFilter::HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) {
   if (llvm::is_contained(AttributeWarnings, Info.getID())) {
     HasLayoutInOptimizeAttribute |= isLayoutInOptimizeAttribute(Info);
-    std::string Message = explain(Info);
+    bool IsUnmodelled = HoldErrors && isUnmodelledAttribute(Info);
+    if (IsUnmodelled)
+      UnmodelledAttributes.push_back(Info.getLocation());
+    std::string Message = IsUnmodelled ? "" : explain(Info);
     Swallowing = !Message.empty() || HoldErrors || Diags.getIgnoreAllWarnings();
     if (!Message.empty())
       IgnoredAttributes.emplace_back(Info.getLocation(), Message);
@@ -95,7 +110,9 @@ std::vector<StoredDiagnostic> DiagnosticFilter::release(ASTContext &Ctx, bool Ca
   if (Errors.empty())
     return Errors;
   Found = recover(Ctx, Errors);
-  if (Found == Harm::None || (Found == Harm::Possible && CanConfirm)) {
+  if (Found == Harm::Unlikely && !CanConfirm)
+    Found = Harm::None;
+  if (Found == Harm::None || Found == Harm::Unlikely || (Found == Harm::Possible && CanConfirm)) {
     Diags.Reset();
     return Errors;
   }

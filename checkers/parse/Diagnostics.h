@@ -10,7 +10,8 @@
 namespace structdb {
 
 // What a unit's errors can have done to its types.
-enum class Harm { None, Possible, Certain };
+// Unlikely harm is put to the real compiler if that can be done, and passed over if not.
+enum class Harm { None, Unlikely, Possible, Certain };
 
 class DiagnosticFilter : public clang::DiagnosticConsumer {
 public:
@@ -27,6 +28,7 @@ public:
 
   Harm Found = Harm::None;
   bool HasLayoutInOptimizeAttribute = false;
+  std::vector<clang::SourceLocation> UnmodelledAttributes;
   std::vector<std::pair<clang::SourceLocation, std::string>> IgnoredAttributes;
 
 private:

@@ -93,6 +93,15 @@ static void useLanguage(CompilerInstance &CI, const structdb_profile &Profile,
   Language.SinglePrecisionConstants =
       structdb_profile_flag(&Profile, "-fsingle-precision-constant",
                             "-fno-single-precision-constant") != nullptr;
+  compat::enableLanguage(Language,
+                         /*BracketAttributes=*/structdb_profile_macro(&Profile, "__GNUC__") >= 10,
+                         /*RelaxedTemplateArguments=*/
+                         structdb_profile_macro(&Profile, "__cpp_template_template_args"));
+  // Clang chose the type of L'a' before it knew the compiler.
+  ASTContext &Ctx = CI.getASTContext();
+  if (!Abi.cxx && Ctx.WideCharTy->isSignedIntegerType() != Abi.wchar_signed)
+    Ctx.WideCharTy = Ctx.getCanonicalType(
+        Ctx.getIntTypeForBitwidth(Abi.scalars[STRUCTDB_SCALAR_WCHAR].size_bits, Abi.wchar_signed));
   Language.Trigraphs = structdb_imitation_has_trigraphs(&Profile);
   if (Abi.fixed[STRUCTDB_FIXED_ACCUM].extent.size_bits) {
     Language.FixedPoint = true;

@@ -66,6 +66,64 @@ void PragmaTracker::PragmaDirective(SourceLocation Loc, PragmaIntroducerKind Int
   noteChanges(Loc);
 }
 
+// The C library tests such macros too, but only to choose its inline functions.
+void PragmaTracker::noteMacro(const Token &Name) {
+  if (UnitDoubt || (!Pragmas.has_optimize && !Pragmas.has_target))
+    return;
+  if (!PP.getSourceManager().isInSystemHeader(Name.getLocation()))
+    UnitDoubt = structdb_pragmas_doubt_of_macro(&Pragmas, Name.getIdentifierInfo()->getNameStart());
+}
+
+// A name that is no macro gets no callback of its own, so the directive's words are read.
+void PragmaTracker::noteCondition(SourceLocation Loc) {
+  if (!Pragmas.has_optimize && !Pragmas.has_target)
+    return;
+  const SourceManager &SM = PP.getSourceManager();
+  auto [File, Offset] = SM.getDecomposedLoc(Loc);
+  StringRef Buffer = SM.getBufferData(File);
+  Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Buffer.begin(),
+            Buffer.begin() + Offset, Buffer.end());
+  Token Next{};
+  Raw.LexFromRawLexer(Next); // the directive's name
+  for (Raw.LexFromRawLexer(Next); Next.isNot(tok::eof) && !Next.isAtStartOfLine();
+       Raw.LexFromRawLexer(Next)) {
+    if (Next.isNot(tok::raw_identifier))
+      continue;
+    PP.LookUpIdentifierInfo(Next);
+    noteMacro(Next);
+  }
+}
+
+void PragmaTracker::Ifdef(SourceLocation /*Loc*/, const Token &Name,
+                          const MacroDefinition & /*Macro*/) {
+  noteMacro(Name);
+}
+
+void PragmaTracker::Ifndef(SourceLocation /*Loc*/, const Token &Name,
+                           const MacroDefinition & /*Macro*/) {
+  noteMacro(Name);
+}
+
+void PragmaTracker::Defined(const Token &Name, const MacroDefinition & /*Macro*/,
+                            SourceRange /*Range*/) {
+  noteMacro(Name);
+}
+
+void PragmaTracker::MacroExpands(const Token &Name, const MacroDefinition & /*Macro*/,
+                                 SourceRange /*Range*/, const MacroArgs * /*Arguments*/) {
+  noteMacro(Name);
+}
+
+void PragmaTracker::If(SourceLocation Loc, SourceRange /*Condition*/,
+                       ConditionValueKind /*Value*/) {
+  noteCondition(Loc);
+}
+
+void PragmaTracker::Elif(SourceLocation Loc, SourceRange /*Condition*/,
+                         ConditionValueKind /*Value*/, SourceLocation /*IfLoc*/) {
+  noteCondition(Loc);
+}
+
 // The parser reads a token ahead, so a pragma after the function may have been applied already.
 void PragmaTracker::endFunction(SourceLocation End) {
   if (!hasOptimized() ||

@@ -16,6 +16,19 @@ public:
   ~PragmaTracker() override;
   void PragmaDirective(clang::SourceLocation Loc, clang::PragmaIntroducerKind Introducer) override;
 
+  void Ifdef(clang::SourceLocation Loc, const clang::Token &Name,
+             const clang::MacroDefinition &Macro) override;
+  void Ifndef(clang::SourceLocation Loc, const clang::Token &Name,
+              const clang::MacroDefinition &Macro) override;
+  void Defined(const clang::Token &Name, const clang::MacroDefinition &Macro,
+               clang::SourceRange Range) override;
+  void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &Macro,
+                    clang::SourceRange Range, const clang::MacroArgs *Arguments) override;
+  void If(clang::SourceLocation Loc, clang::SourceRange Condition,
+          ConditionValueKind Value) override;
+  void Elif(clang::SourceLocation Loc, clang::SourceRange Condition, ConditionValueKind Value,
+            clang::SourceLocation IfLoc) override;
+
   // An invalid location means "now".
   structdb_pragma_state stateAt(clang::SourceLocation Loc) const;
   structdb_optimize_state optimizeAt(clang::SourceLocation Loc) const;
@@ -24,12 +37,15 @@ public:
   void endFunction(clang::SourceLocation End);
 
   std::vector<clang::SourceLocation> Ignored;
+  const char *UnitDoubt = nullptr;
 
 private:
   // The state at the start, with no location, and after each change.
   template <typename State> using History = std::vector<std::pair<clang::SourceLocation, State>>;
   template <typename State>
   State lookUp(const History<State> &Past, clang::SourceLocation Loc) const;
+  void noteMacro(const clang::Token &Name);
+  void noteCondition(clang::SourceLocation Loc);
   void noteChanges(clang::SourceLocation Loc);
 
   clang::Preprocessor &PP;

@@ -3,6 +3,8 @@
 
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
@@ -104,6 +106,9 @@ static bool isHarmlessAnywhere(const StoredDiagnostic &Error) {
 }
 
 static bool isPreprocessorError(unsigned ID) {
+  // GCC takes 'é' for several characters. That harms no more than the expression that it is in.
+  if (ID == diag::err_character_too_large)
+    return false;
   return ID >= diag::DIAG_START_LEX && ID < diag::DIAG_START_PARSE;
 }
 
@@ -127,9 +132,11 @@ static Harm judge(const ASTContext &Ctx, const Survey &Found, const StoredDiagno
     return Harm::Possible;
   if (skippedAType(Ctx, Found, Code->first))
     return Harm::Certain;
-  // A local record of variable size has no layout to store.
-  if (Error.getID() == diag::err_typecheck_field_variable_size)
-    return Harm::None;
+  // A local record of variable size has no layout to store, but GCC may find the size constant.
+  // A nested function may get a type from a macro.
+  if (Error.getID() == diag::err_typecheck_field_variable_size ||
+      Error.getID() == diag::err_function_definition_not_allowed)
+    return Harm::Unlikely;
   // A class around a method's body is not touched by it; a type inside the body is.
   bool IsInLocalType = llvm::any_of(Found.Types, [&](SourceRange Type) {
     return contains(SM, Type, Loc) && contains(SM, Code->first, Type.getBegin());

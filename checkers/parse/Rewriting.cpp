@@ -113,9 +113,16 @@ void Rewriter::movePacked(Token &Next) {
   while (Attribute.size() < 6 && Attribute.back().isNot(tok::eof))
     readInto(Attribute);
   Tokens Run;
-  while (!readInto(Run).isOneOf(tok::eof, tok::semi, tok::comma, tok::equal, tok::colon, tok::star,
-                                tok::l_brace, tok::l_square, tok::r_paren))
-    continue;
+  int Depth = 0; // in the parentheses of other attributes
+  for (bool Ends = false; !Ends;) {
+    const Token &Part = readInto(Run);
+    bool Opens = Part.is(tok::l_paren) &&
+                 (Depth || (Run.size() > 1 && Run[Run.size() - 2].is(tok::kw___attribute)));
+    Ends = Part.is(tok::eof) ||
+           (!Depth && Part.isOneOf(tok::semi, tok::comma, tok::equal, tok::colon, tok::star,
+                                   tok::l_brace, tok::l_square, tok::r_paren));
+    Depth += Opens - (Depth && Part.is(tok::r_paren));
+  }
   auto *Keyword =
       llvm::find_if(Run, [](const Token &Word) { return isTagKeyword(Word.getKind()); });
   bool Defines = Keyword != Run.end() && Run.back().is(tok::l_brace);

@@ -131,6 +131,7 @@ void Session::endParse() {
   g_free(std::exchange(Manifest->errors, g_strdup(Unproven.c_str())));
   if (ParseDoubt)
     Sizes->UnitDoubt = ParseDoubt;
+  Sizes->UnmodelledAttributes = Filter->UnmodelledAttributes;
   if (Filter->HasLayoutInOptimizeAttribute)
     Sizes->LocalDoubt = "it is in a function, in a unit where an optimize attribute changes layout";
   Parsed = !CI.getDiagnostics().hasErrorOccurred();

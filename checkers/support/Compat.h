@@ -44,6 +44,18 @@ inline unsigned bitWidth(const clang::FieldDecl *Field) {
 #endif
 }
 
+// Later versions have both of these always.
+inline void enableLanguage([[maybe_unused]] clang::LangOptions &Language,
+                           [[maybe_unused]] bool BracketAttributes,
+                           [[maybe_unused]] bool RelaxedTemplateArguments) {
+#if CLANG_VERSION_MAJOR < 17
+  Language.DoubleSquareBracketAttributes |= BracketAttributes;
+#endif
+#if CLANG_VERSION_MAJOR < 20
+  Language.RelaxedTemplateTemplateArgs = RelaxedTemplateArguments;
+#endif
+}
+
 // Calls Visit(path, text) for each file whose text the unit read.
 template <typename Visitor> void forEachFile(const clang::SourceManager &SM, Visitor Visit) {
   for (auto It = SM.fileinfo_begin(); It != SM.fileinfo_end(); ++It) {

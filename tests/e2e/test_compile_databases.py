@@ -8,11 +8,11 @@ from support import M4, commands, load, names, run, scan, size, structdb, write
 
 
 def test_what_is_passed_over_is_named():
-    write("main.c", "struct kept { int a; };")
+    write("conftest_board.c", "struct kept { int a; };")
     write("start.S", "nop")
     write("board.lds", "SECTIONS { }")
     write("trial.c", "struct trial { does_not_compile a; };")
-    commands(f"{M4} -c main.c", f"{M4} -c start.S", f"{M4} -E -x c board.lds", f"{M4} -o /dev/null -c trial.c",
+    commands(f"{M4} -c conftest_board.c", f"{M4} -c start.S", f"{M4} -E -x c board.lds", f"{M4} -o /dev/null -c trial.c",
              f"{M4} -c -x c /dev/null", f"{M4} -c out/CMakeFiles/CMakeScratch/TryCompile-x/src.c")
     err = structdb("scan", "-p", ".", "-o", "db.xml").err
     assert names(load("db.xml")) == {"kept"}

@@ -76,6 +76,10 @@ LINES = {
                        "template <> struct D<0> { enum { v = 3 }; }; struct subject { char v[D<1100>::v]; } s;", 3),
     "constexpr-depth": ("-x c++ -fconstexpr-depth=900", "constexpr int f(int n) { return n ? f(n - 1) : 3; }"
                         "struct subject { char v[f(700)]; } s;", 3),
+    "bracket-attributes": ("", "[[nodiscard]] int f(void); struct [[gnu::packed]] subject { char a; int b; };", 5),
+    "template-arguments": ("-x c++ -std=c++17", "template <class T, class U = int> struct Two {}; template <class T> struct Is { char c; };"
+                           "template <template <class> class C, class T> struct Is<C<T>> { int i; }; struct subject { Is<Two<char>> x; } s;", 4),
+    "clangs-macros": ("", "struct subject { char a;\n#if defined __is_target_arch || defined __building_module\nint b;\n#endif\n};", 1),
     "concepts": ("-x c++ -std=gnu++17 -fconcepts", "template <class T> concept Small = sizeof(T) < 3;"
                  "struct subject { char v[Small<char> + 1]; } s;", 2),
 }
@@ -146,7 +150,7 @@ def test_feature_tests_get_the_compilers_answers(cc):
 def test_the_probe_leaves_no_files():
     write("unit.c", "struct subject { int a; };")
     commands(f"{M4} -save-temps -MD -fstack-usage --coverage -fdump-tree-all -fcallgraph-info -gsplit-dwarf -Wa,-adhln=list "
-             "-aux-info aux -fopt-info-all=info -Wp,-MD,deps -c unit.c")
+             "-aux-info aux -fopt-info-all=info -Wp,-MD,deps -Xassembler -al=more -Xpreprocessor -MD -Xpreprocessor other -c unit.c")
     structdb("scan", "-p", ".", "--confirm")
     assert sorted(os.listdir()) == ["compile_commands.json", "unit.c"] and not os.listdir(os.environ["TMPDIR"])
 
@@ -162,6 +166,10 @@ def test_the_compilers_own_error_is_quoted(flags, words):
 @pytest.mark.parametrize("flags, source, words", [
     ("-fabi-version=2", "", "-fabi-version"),
     ("", '#pragma GCC optimize("short-wchar")\n', "optimize"),
+    ("", '#pragma GCC optimize("O2")\n#ifndef __OPTIMIZE__\n#endif\n', "macro"),
+    ("", '#pragma GCC optimize("Ofast")\n#if 0\n#elif 1 && \\\n __FAST_MATH__\n#endif\n', "macro"),
+    ("", "struct __attribute__((packed)) a { char c; int i; };\ntypedef struct __attribute__((copy((struct a *)0))) b { int i; } b_t; ", "attribute"),
+    ("", 'struct [[gnu::scalar_storage_order("big-endian")]] b { int i; }; ', "attribute"),
 ])
 def test_what_is_not_known_to_be_harmless_is_a_doubt(flags, source, words):
     done = scan(source + "struct subject { int a; };", f"{M4} {flags}")

@@ -26,6 +26,9 @@ AROUND = "struct before {{ char a; int b; }} before;\n{}\nstruct after {{ char a
     (OLD_CXX, "struct R { int v; }; struct S { static constexpr R *port = (R *)0x4000; int a; } s; R r;"),
     (OLD_CXX, "static_assert((unsigned)&((struct before *)0)->b == 1, \"\");"),
     (XTENSA, "#include <stdarg.h>\nstruct s { char a; va_list list; }; int f(int n, ...) { va_list l; va_start(l, n); return va_arg(l, int); }"),
+    (M4, "static const unsigned char degree = '°'; int f(void) { return 'é'; }"),
+    (OR1K, "struct s { __typeof__(L'a') a; }; enum { W = L'\\xffffffff' > 0 };"),
+    (AVR, "struct s { char a;\n#ifdef __FILE_NAME__\nint b;\n#endif\n};"),
     (OR1K, "#include <stdarg.h>\nstruct s { char a; va_list list; };"),
     (M68K, 'struct s { char a; long double b; }; void f(void) { register int d0 __asm__("d0"); __asm__("" : "=d"(d0)); }'),
     (XTENSA, 'static inline int ps(void) { int v; __asm__("rsr %0, ps" : "=a"(v)); return v; } __attribute__((section(".iram"))) int n;'),
@@ -45,6 +48,7 @@ def test_an_error_that_could_touch_a_type_is_put_to_the_compiler():
 @pytest.mark.parametrize("code", [
     "struct s { char v[__builtin_has_attribute(struct before, packed) + 1]; };",
     "struct s { _Decimal32 d; char c; };",
+    "#define HIDDEN struct hidden { int a; }\nint f(void) { int g(void) { HIDDEN v = {1}; return v.a; } return g(); }",
 ])
 def test_a_type_that_clang_cannot_read_fails_the_unit(code):
     write("unit.c", AROUND.format(code))
@@ -79,8 +83,9 @@ typedef __packed uint32_t loose_t;
 struct through { char a; loose_t b; };
 struct pointer { char a; __packed uint32_t *b; };
 struct plain { char a; uint32_t b; };
+__packed struct __attribute__((aligned(2))) both { char a; uint32_t b; };
 """
-SIZES = {"prefix_t": 5, "tagged": 5, "member": 8, "through": 5, "pointer": 8, "plain": 8}
+SIZES = {"prefix_t": 5, "tagged": 5, "member": 8, "through": 5, "pointer": 8, "plain": 8, "both": 6}
 KEYWORDS = {
     "iar": """__no_init volatile struct plain kept @ 0x20000000; __root const char version[] @ ".version" = "1";
 __no_init volatile union { char byte; struct { char low : 4, high : 4; } bits; } @ (0x4000 + 2);

@@ -75,6 +75,17 @@ def test_a_member_that_reads_otherwise_is_a_difference(old, new, words):
     assert words in structdb("verify", "db.xml", "unit.o", status=1).out
 
 
+@pytest.mark.parametrize("stored, built", [
+    ("struct s { unsigned a : 16, b : 16; }", 'struct __attribute__((scalar_storage_order("big-endian"))) s { unsigned a : 16, b : 16; }'),
+    ("enum e { A = -1 }", "enum e { A = 255 }"), ("struct s { _Accum a; }", "struct s { long _Fract a; }"),
+    ("struct s { int a[2][3]; }", "struct s { int a[3][2]; }"), ("struct s { double a; }", "struct s { _Complex float a; }"),
+])
+def test_a_change_that_keeps_every_size(stored, built):
+    scan(stored + " v;")
+    run(f"{M4} -g -c -xc - -o built.o", stdin=built + " v;")
+    assert "1 differ" in structdb("verify", "db.xml", "built.o", status=1).out
+
+
 def test_firmware_of_the_other_byte_order():
     scan("struct s { int a; } s;", "arm-none-eabi-gcc -mcpu=cortex-r4")
     run(f"{R4_BIG} -g -c unit.c")

@@ -43,6 +43,7 @@ const char *structdb_doubt_of_typedef_order(structdb_byte_order attribute, bool 
 
 extern const char structdb_float_format_doubt[];
 extern const char structdb_wide_enumerator_doubt[];
+extern const char structdb_unmodelled_attribute_doubt[];
 
 /* Whether DWARF that agrees with a type takes this reason away. */
 bool structdb_doubt_shows_in_dwarf(const char *reason);

@@ -116,6 +116,8 @@ static void apply_optimize(structdb_pragmas *pragmas, char **words) {
 /* `words` follow "GCC". */
 static void apply_gcc(structdb_pragmas *pragmas, char **words) {
   GArray *stack = pragmas->optimize_stack;
+  pragmas->has_optimize |= !strcmp(*words, "optimize");
+  pragmas->has_target |= !strcmp(*words, "target");
   if (!strcmp(*words, "optimize")) {
     apply_optimize(pragmas, words + 1);
   } else if (!strcmp(*words, "push_options")) {
@@ -138,6 +140,30 @@ void structdb_pragmas_end_function(structdb_pragmas *pragmas) {
   pragmas->optimize = plain;
   pragmas->optimize.doubt = "it follows a function that was defined under a #pragma GCC optimize, "
                             "after which GCC keeps that pragma only in part";
+}
+
+static bool starts_with_any(const char *name, const char *const *prefixes) {
+  for (; *prefixes; prefixes++)
+    if (g_str_has_prefix(name, *prefixes))
+      return true;
+  return false;
+}
+
+const char *structdb_pragmas_doubt_of_macro(const structdb_pragmas *pragmas, const char *name) {
+  static const char *const by_optimize[] = {
+      "__OPTIMIZE_",       "__NO_INLINE__",        "__FAST_MATH__", "__FINITE_MATH_ONLY__",
+      "__NO_MATH_ERRNO__", "__NO_TRAPPING_MATH__", "__GCC_IEC_559", NULL};
+  static const char *const by_target[] = {
+      "__thumb",    "__THUMB",    "__ARM_ARCH", "__ARM_F",
+      "__ARM_NEON", "__SOFTFP__", "__SSE",      "__SSSE",
+      "__AVX",      "__MMX__",    "__FMA",      "__BMI",
+      "__AES__",    "__F16C__",   "__POPCNT__", "__BIGGEST_ALIGNMENT__",
+      "__riscv_",   NULL};
+  bool may_have_changed = (pragmas->has_optimize && starts_with_any(name, by_optimize)) ||
+                          (pragmas->has_target && starts_with_any(name, by_target));
+  return may_have_changed ? "its unit uses a macro of the compiler's that a #pragma GCC optimize "
+                            "or target may have changed"
+                          : NULL;
 }
 
 bool structdb_names_layout_option(const char *text) {

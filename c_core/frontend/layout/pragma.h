@@ -31,6 +31,7 @@ typedef struct structdb_pragmas {
   bool has_dialect; /* the source is IAR's or Keil's, and has their pragmas too */
   structdb_pragma_state state;
   structdb_optimize_state optimize;
+  bool has_optimize, has_target; /* such a #pragma GCC has been seen */
   GArray *stack, *optimize_stack;
 } structdb_pragmas;
 
@@ -41,6 +42,10 @@ void structdb_pragmas_deinit(structdb_pragmas *pragmas);
 /* `tokens` follow the word "pragma", joined by single spaces. Returns false for a pack pragma that
  * has no effect in GCC though it looks as if it should, such as one whose value is a macro. */
 bool structdb_pragmas_apply(structdb_pragmas *pragmas, const char *tokens);
+
+/* Why a unit is in doubt that uses this macro now; or NULL. GCC's pragmas redefine some of its own.
+ */
+const char *structdb_pragmas_doubt_of_macro(const structdb_pragmas *pragmas, const char *name);
 
 /* Call this after each function's body. */
 void structdb_pragmas_end_function(structdb_pragmas *pragmas);

@@ -7,16 +7,11 @@
 
 #define ANSWER "structdb_answer"
 
-const char *const structdb_feature_operators[] = {"__has_attribute",
-                                                  "__has_cpp_attribute",
-                                                  "__has_c_attribute",
-                                                  "__has_builtin",
-                                                  "__has_feature",
-                                                  "__has_extension",
-                                                  "__has_declspec_attribute",
-                                                  "__has_warning",
-                                                  "__is_identifier",
-                                                  NULL};
+const char *const structdb_feature_operators[] = {
+    "__has_attribute",         "__has_cpp_attribute", "__has_c_attribute",        "__has_builtin",
+    "__has_feature",           "__has_extension",     "__has_declspec_attribute", "__has_warning",
+    "__is_identifier",         "__is_target_arch",    "__is_target_vendor",       "__is_target_os",
+    "__is_target_environment", "__building_module",   "__has_constexpr_builtin",  NULL};
 
 /* What C libraries and common headers ask. Any other question costs a run of the compiler. */
 static const char common_attributes[] =

@@ -10,7 +10,18 @@
 
 #include <string.h>
 
-enum { UNLISTED, KEEP, DROP, PREPROCESSOR_LIST, ASSEMBLER_LIST, LANGUAGE, OUTPUT, STOP };
+enum {
+  UNLISTED,
+  KEEP,
+  DROP,
+  PREPROCESSOR_LIST,
+  ASSEMBLER_LIST,
+  FOR_PREPROCESSOR,
+  FOR_ASSEMBLER,
+  LANGUAGE,
+  OUTPUT,
+  STOP
+};
 
 /* Flags that are kept are listed only so that their values are not taken for inputs. */
 static const structdb_flag_row flags[] = {
@@ -21,12 +32,14 @@ static const structdb_flag_row flags[] = {
      "-D -U -I -A -B -F -include -imacros -isystem -iquote -idirafter -iprefix -iwithprefixbefore "
      "-iwithprefix -isysroot"},
     {KEEP, STRUCTDB_FLAG_NEXT,
-     "-Xclang -Xpreprocessor -Xassembler -target -arch -wrapper -specs -imultilib -imultiarch "
+     "-Xclang -target -arch -wrapper -specs -imultilib -imultiarch "
      "--config --specs --sysroot --param --include --imacros --define-macro --undefine-macro "
      "--include-directory --include-directory-after --include-prefix --include-with-prefix "
      "--include-with-prefix-after --include-with-prefix-before --assert --prefix --std --machine"},
     {PREPROCESSOR_LIST, STRUCTDB_FLAG_PREFIX, "-Wp,"},
     {ASSEMBLER_LIST, STRUCTDB_FLAG_PREFIX, "-Wa,"},
+    {FOR_PREPROCESSOR, STRUCTDB_FLAG_NEXT, "-Xpreprocessor"},
+    {FOR_ASSEMBLER, STRUCTDB_FLAG_NEXT, "-Xassembler"},
     {LANGUAGE, STRUCTDB_FLAG_VALUE, "-x --language= --language"},
     {OUTPUT, STRUCTDB_FLAG_VALUE, "-o --output= --output"},
     {STOP, STRUCTDB_FLAG_EXACT,
@@ -45,27 +58,29 @@ static const char *stated_last(const structdb_invocation *self) {
   return self->languages->pdata[self->languages->len - 1];
 }
 
-/* Of -Wp,-MD,FILE and its like, only the dependency files go. */
-static void keep_for_preprocessor(structdb_invocation *self, const char *list) {
+/* Of -Wp,-MD,FILE and its like, only the dependency files go. `drops_value` lasts to the next word.
+ */
+static void keep_for_preprocessor(structdb_invocation *self, const char *word, bool *drops_value) {
   static const char *const with_value[] = {"-MD", "-MMD", "-MF", "-MT", "-MQ", NULL};
-  g_auto(GStrv) parts = g_strsplit(list, ",", -1);
-  for (char **part = parts; *part; part++) {
-    if (g_strv_contains(with_value, *part) && part[1])
-      part++;
-    else if (!g_str_has_prefix(*part, "-M"))
-      structdb_words_add(self->flags, "-Xpreprocessor", *part, NULL);
-  }
+  if (!(*drops_value && *word != '-') && !g_str_has_prefix(word, "-M"))
+    structdb_words_add(self->flags, "-Xpreprocessor", word, NULL);
+  *drops_value = g_strv_contains(with_value, word);
 }
 
 /* Inline assembly may need these, but no listing is wanted. */
-static void keep_for_assembler(structdb_invocation *self, const char *list) {
-  g_auto(GStrv) parts = g_strsplit(list, ",", -1);
-  for (char **part = parts; *part; part++) {
-    if (!strcmp(*part, "--MD") && part[1])
-      part++;
-    else if (!g_regex_match_simple("^-a[cdghlmns]*(=|$)|^-+g", *part, G_REGEX_RAW, 0))
-      structdb_words_add(self->flags, "-Xassembler", *part, NULL);
-  }
+static void keep_for_assembler(structdb_invocation *self, const char *word, bool *drops_value) {
+  if (!*drops_value &&
+      !g_regex_match_simple("^-a[cdghlmns]*(=|$)|^-+g|^--MD", word, G_REGEX_RAW, 0))
+    structdb_words_add(self->flags, "-Xassembler", word, NULL);
+  *drops_value = !strcmp(word, "--MD");
+}
+
+static void pass_list(structdb_invocation *self, const char *list,
+                      void (*keep)(structdb_invocation *, const char *, bool *),
+                      bool *drops_value) {
+  g_auto(GStrv) words = g_strsplit(list, ",", -1);
+  for (char **word = words; *word; word++)
+    keep(self, *word, drops_value);
 }
 
 /* A flag that is not listed may take the next word, which then does not look like a file's name. */
@@ -91,6 +106,7 @@ static void state_language(structdb_invocation *self, const char *language) {
 
 static bool sort_flags(structdb_invocation *self, const GPtrArray *words, GError **error) {
   bool follows_unlisted = false;
+  bool drops_value = false;
   for (size_t i = 0; i < words->len;) {
     structdb_flag flag = structdb_flag_find(flags, words, i);
     if (!flag.value)
@@ -98,8 +114,10 @@ static bool sort_flags(structdb_invocation *self, const GPtrArray *words, GError
     switch (flag.effect) {
     case UNLISTED: take_unlisted(self, words->pdata[i], follows_unlisted); break;
     case KEEP: structdb_flag_keep(flag, words, i, self->flags); break;
-    case PREPROCESSOR_LIST: keep_for_preprocessor(self, flag.value); break;
-    case ASSEMBLER_LIST: keep_for_assembler(self, flag.value); break;
+    case PREPROCESSOR_LIST: pass_list(self, flag.value, keep_for_preprocessor, &drops_value); break;
+    case ASSEMBLER_LIST: pass_list(self, flag.value, keep_for_assembler, &drops_value); break;
+    case FOR_PREPROCESSOR: keep_for_preprocessor(self, flag.value, &drops_value); break;
+    case FOR_ASSEMBLER: keep_for_assembler(self, flag.value, &drops_value); break;
     case LANGUAGE: state_language(self, flag.value); break;
     case STOP: self->compiles = false; break;
     case OUTPUT:

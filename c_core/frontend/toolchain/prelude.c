@@ -87,6 +87,8 @@ static void add_feature_operators(GString *text, const structdb_profile *profile
 
 static void add_gcc_shims(GString *text, const structdb_profile *profile) {
   g_string_append(text, "#define __malloc__(...) __malloc__\n");
+  if (structdb_profile_macro(profile, "__GNUC__") < 12)
+    g_string_append(text, "#undef __FILE_NAME__\n");
   /* Rule "storage-order" holds where the compiler says that it has the attribute, and only in C. */
   if (structdb_profile_fact(profile, "__has_attribute(scalar_storage_order)") &&
       !structdb_profile_macro(profile, "__cplusplus"))

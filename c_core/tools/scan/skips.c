@@ -10,7 +10,7 @@ bool structdb_path_is_trial(const char *path) {
   return g_regex_match_simple(
       "/CMakeFiles/(CMakeTmp|CMakeScratch|Check\\w+|cmTC_\\w+\\.dir|[\\d.]+[^/]*/"
       "CompilerId\\w+)/|/Modules/CMake\\w+\\.c|"
-      "/conftest[^/]*$|/meson-private/|/\\.sconf_temp/|^/dev/(?!shm/)|/-$",
+      "/conftest\\d*(\\.[^/]*)?$|/meson-private/|/\\.sconf_temp/|^/dev/(?!shm/)|/-$",
       path, G_REGEX_RAW, 0);
 }
 

@@ -127,6 +127,14 @@ static bool compare_reading(comparison *self, const structdb_member *member, Dwa
     return true;
   number(element, DW_AT_encoding, &encoding);
   bool is_whole_number = theirs && encoding != DW_ATE_complex_float;
+  if (encoding == DW_ATE_complex_float && stored == member->use)
+    differ(self, "member '%s' is a real number in the database, and a complex one %s", name,
+           other_side);
+  const char *their_name = dwarf_diename(element);
+  bool has_whole_part = stored->fraction_bits + 1 < stored->size_bits;
+  if (stored->fraction_bits && their_name && has_whole_part == !strstr(their_name, "Accum"))
+    differ(self, "member '%s' is %s in the database, and %s %s", name,
+           has_whole_part ? "an _Accum" : "a _Fract", their_name, other_side);
   if (stored != member->use && is_whole_number && size_bytes * 8 != stored->size_bits)
     differ(self,
            "member '%s' has elements of %" PRIu64 " bits in the database, and of %" PRIu64 " %s",
@@ -134,7 +142,7 @@ static bool compare_reading(comparison *self, const structdb_member *member, Dwa
   uint64_t order = DW_END_default;
   number(element, DW_AT_endianity, &order);
   bool big_endian = order == DW_END_default ? self->asked->big_endian : order == DW_END_big;
-  if (size_bytes > 1 && big_endian != member->big_endian && !member->is_bitfield)
+  if (size_bytes > 1 && big_endian != member->big_endian)
     differ(self, "member '%s' is %s in the database, and %s %s", name,
            order_name(member->big_endian), order_name(big_endian), other_side);
   return true;
@@ -144,6 +152,26 @@ static bool compare_reading(comparison *self, const structdb_member *member, Dwa
 static bool is_padded_enum(const structdb_type *type, uint64_t size_bytes) {
   return type && type->kind == STRUCTDB_ENUM && type->size_bytes < size_bytes &&
          type->align_bytes == size_bytes;
+}
+
+/* For a member of the right size, this tells [2][3] from [3][2]. */
+static void compare_first_bound(comparison *self, const structdb_member *member, Dwarf_Die *type,
+                                const char *name) {
+  const structdb_use *use = member->use;
+  Dwarf_Die range;
+  if (use->kind != STRUCTDB_USE_ARRAY || use->form != STRUCTDB_FORM_FIXED ||
+      dwarf_tag(type) != DW_TAG_array_type)
+    return;
+  uint64_t count = 0;
+  if (dwarf_child(type, &range) != 0 || !use->size_bits)
+    return;
+  if (number(&range, DW_AT_upper_bound, &count))
+    count++;
+  else if (!number(&range, DW_AT_count, &count))
+    return;
+  if (count != use->count)
+    differ(self, "member '%s' has %" PRIu64 " elements in the database, and %" PRIu64 " %s", name,
+           use->count, count, self->asked->other_side);
 }
 
 static void compare_member(comparison *self, const structdb_member *member, Dwarf_Die *entry,
@@ -171,6 +199,8 @@ static void compare_member(comparison *self, const structdb_member *member, Dwar
     differ(self, "member '%s' has %" PRIu64 " bits in the database, and %" PRIu64 " %s", name,
            structdb_member_bits(member), width, self->asked->other_side);
   const structdb_type *inner = element->ref;
+  if (typed && is_comparable && width == structdb_member_bits(member))
+    compare_first_bound(self, member, &type, name);
   for (int i = 0; typed && dwarf_tag(&type) == DW_TAG_array_type && i < STRUCTDB_MAX_DERIVED; i++)
     typed = structdb_entry_type(&type, &type);
   if (!typed || !compare_reading(self, member, &type, name) || !inner)
@@ -238,10 +268,24 @@ static void compare_members(comparison *self, const structdb_type *record, Dwarf
              self->asked->other_side);
 }
 
+/* The sign shows only in an enumerator that has the top bit. */
+static void compare_sign(comparison *self, const structdb_type *type, Dwarf_Die *entry) {
+  bool has_top_bit = false;
+  for (size_t i = 0; i < type->item_count; i++)
+    has_top_bit |= type->items[i].value >> (8 * MIN(type->size_bytes, 8) - 1) & 1;
+  Dwarf_Die integer;
+  const char *theirs =
+      has_top_bit && structdb_entry_type(entry, &integer) ? dwarf_reading(&integer) : NULL;
+  const char *ours = type->is_signed ? "a signed integer" : "an unsigned integer";
+  if (theirs && strcmp(ours, theirs) != 0)
+    differ(self, "it is %s in the database, and %s %s", ours, theirs, self->asked->other_side);
+}
+
 static void compare_items(comparison *self, const structdb_type *type, Dwarf_Die *entry) {
   g_autoptr(GHashTable) left = g_hash_table_new(g_str_hash, g_str_equal);
   for (size_t i = 0; i < type->item_count; i++)
     g_hash_table_insert(left, (char *)type->items[i].name, &type->items[i]);
+  compare_sign(self, type, entry);
   /* DWARF does not say whether a constant is signed, so only the enum's own bits count. */
   uint64_t mask = type->size_bytes < 8 ? (UINT64_C(1) << 8 * type->size_bytes) - 1 : UINT64_MAX;
   size_t index = 0;
