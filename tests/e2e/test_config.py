@@ -55,6 +55,9 @@ def test_the_database_is_enough():
     ("from: 2}", "from: 2}\n    messages: [{type: 'msg_{name}', id: '{NAME}'}]", 17, "no type in the units"),
     ("from: 2}", "from: 2}\nuse: [mavlnk]", 17, "did you mean 'mavlink'"),
     ("from: 2}", "from: 2}\nuse: [absent.yaml]", 17, "cannot read"),
+    ("length: length", "length: !length + 1", 15, "for a tag"),
+    ("checksum: {kind: fletcher8, from: 2}", "messages: [{type: fix, extra: 1}]", 16, "the protocol has none"),
+    ("from: 2}", "from: 2}\n    messages: [{type: fix, extra: 1}, {type: fix, extra: 2}]", 17, "two extras"),
     ("  fix: id", "\tfix: id", 6, "not YAML"),
     ("unsigned char start", "byte start", 2, "unknown type name"),
 ])
@@ -103,6 +106,7 @@ def test_paths_through_members():
     assert decode("s", bytes([1, 0, 5, 0, 0, 0, 0, 0, 4, 0, 6, 0])).records == [
         {"k": "A", "a": 5, "p": {"x": 0}, "q": {"x": 0}, "o": {"y": 8.0}, "in": {"z": 7.0}}]
     assert "write vector.x" in configure("hints:\n  s.p.x: scale=2\n", source, status=2).err
+    assert "shares its nameless type" in configure("hints:\n  s.p.z: scale=2\n", "struct s { struct { char z; } p, q; };", status=2).err
 
 
 @pytest.mark.every_clang

@@ -76,6 +76,9 @@ struct __attribute__((packed)) s {
     ("short m[2]; /* structdb: as=text */", "one-byte elements"), ("int m; /* structdb: as=big */", "as=big is not"),
     ("void *m; /* structdb: scale=2 */", "needs a plain number"), ("char m[4]; /* structdb: unit=V */", "needs a plain number"),
     ("int m; /* structdb: scale=0 */", "is zero"), ("int m; /* structdb: scale=1/0 */", "not a number"),
+    ("int m; /* structdb: scale=2^-5 */", "not a power"), ("int m; /* structdb: scale=1 / 16 degrees */", "arithmetic or prose"),
+    ("int m; /* structdb: unit=deg C scale=0.5 */", "scale= is not read"), ("int m; /* structdb: scale=0.1 (volts) unit=V */", "unit= is not read"),
+    ("char k; union { int a; /* structdb: case=0,1-3 */\n} m; /* structdb: select=k */", "looks like a range"),
     ("int m; /* structdb: scal=2 */", "the nearest is 'scale'"),
     ("char k; union { int a; /* structdb: case=256 */\n} m; /* structdb: select=k */", "too narrow"),
 ])
@@ -100,7 +103,8 @@ struct pair { char a; int b; };
 def test_an_id_is_any_constant_expression(cc):
     """The compiler checks each value that was stored."""
     expressions = ["BASE+1", "BASE + FIRST * 2", "(BASE | 3)", "MAKE(1, 7)", "PASTE(FIX)", "LOOSE*3", "sizeof(struct pair)", "'A'", "','",
-                   "offsetof(struct pair, b)", "(uint8_t)-1", "~0u >> 4", "FIRST > 3 ? 8 : 9", "BASE - FIRST", "0x10u", "1 << 4", "LATER"]
+                   "offsetof(struct pair, b)", "(uint8_t)-1", "~0u >> 4", "FIRST > 3 ? 8 : 9", "BASE - FIRST", "0x10u", "1 << 4", "LATER",
+                   "(uint8_t) 0x151", "BASE / 2", "0x40 - 1"]
     source = DEFINITIONS + "".join(f"/* Before. structdb: id={text} */\nstruct m{i} {{ char c; }};\n" for i, text in enumerate(expressions))
     source += "enum { LATER = 12 };\n"
     done = scan(source, cc)
@@ -110,9 +114,14 @@ def test_an_id_is_any_constant_expression(cc):
 
 
 @pytest.mark.parametrize("text, description", [("id=5 - the motor", "- the motor"), ("id=5 (legacy)", "(legacy)"), ("id=5. Sent often", "Sent often"),
-                                               ("id=5 - 3 samples", "- 3 samples"), ("id=5, sent often", "sent often")])
+                                               ("id=5 - 3 samples", "- 3 samples"), ("id=5, sent often", "sent often"),
+                                               ("id=5 - 100 Hz", "- 100 Hz"), ("id=5\n * - 10 Hz", "- 10 Hz"), ("id=5 - GPS fix", "- GPS fix"),
+                                               ("id=5 - 10Hz", "- 10Hz"), ("id=5 - (see manual)", "- (see manual)"), ("id=5 => sent", "=> sent"),
+                                               ("id=5 <- reply", "<- reply"), ("id=5 : motor", ": motor"), ("id=5 if count=0", "if count=0")])
 def test_prose_after_a_value(text, description):
-    found = record(scan(f"/* structdb: {text} */\nstruct m {{ char c; }};").db, "m")
+    done = scan(f"/* structdb: {text} */\nstruct m {{ char c; }};")
+    found = record(done.db, "m")
+    assert "warning:" not in done.err
     assert (found.get("messageId"), found.get("description")) == ("5", description)
 
 
@@ -120,6 +129,17 @@ def test_prose_after_a_value(text, description):
 def test_what_is_no_constant_is_reported(text):
     done = scan(DEFINITIONS + f"int variable;\n/* structdb: id={text} */\nstruct m {{ char c; }};\n/* structdb: id=BASE */\nstruct n {{ char c; }};")
     assert "[bad-hint]" in done.err and record(done.db, "m").get("messageId") is None and record(done.db, "n").get("messageId") == "256"
+
+
+@pytest.mark.parametrize("text", ["BASE - 1 motor status", "256 / 257 in v2", "BASE - OFSET"])
+def test_what_may_be_arithmetic_or_prose_is_reported(text):
+    done = scan(DEFINITIONS + f"/* structdb: id={text} */\nstruct m {{ char c; }};")
+    assert "arithmetic or prose" in done.err and record(done.db, "m").get("messageId") == "256"
+
+
+def test_minus_an_unsigned_constant_is_negative():
+    scan("#define BIAS 40u\nstruct s { unsigned char m; /* structdb: offset=-BIAS */\n};")
+    assert decode("s", b"\1").records == [{"m": -39.0}]
 
 
 def test_macros_count_as_they_stand_at_the_declaration():

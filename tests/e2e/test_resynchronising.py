@@ -3,6 +3,7 @@ import random
 import struct
 
 import pytest
+from links import configure
 from support import decode, scan
 
 TRIALS = 200
@@ -70,3 +71,29 @@ def test_a_sync_value_in_every_payload():
 def test_with_nothing_to_go_by_decoding_stops():
     done = decode("lone", b"\x21\1\0\0\0" + b"\x77junk" + b"\x21\2\0\0\0" * 9, "--id", "id", status=2)
     assert [each["payload"] for each in done.records] == [{"n": 1}] and "at byte offset 5" in done.err and "decoding stops" in done.err
+
+
+@pytest.mark.parametrize("shape", ["sync, id and length", "a one-byte sync"])
+@pytest.mark.parametrize("gap", [1, 2, 4])
+def test_as_many_stray_bytes_after_every_frame_are_no_damage_to_it(shape, gap):
+    subject, options, header = SHAPES[shape]
+    generator = random.Random(2)
+    frames = make_frames(header, generator)
+    true = decode(subject, b"".join(frames), *options).records
+    assert decode(subject, b"".join(each + generator.randbytes(gap) for each in frames), *options, status=2).records == true
+    assert decode(subject, frames[0] + b"\r\n", *options, status=2).records == true[:1]
+
+
+@pytest.mark.parametrize("summed", [False, True])
+def test_a_clean_stream_of_small_numbers_and_unknown_ids(summed):
+    """Such payloads often look like headers."""
+    configure("protocols:\n  link: {header: bare, id: id, length: length" + ", checksum: {kind: sum8}" * summed + "}\n",
+              "struct bare { unsigned char id, length; };\nstruct pair { unsigned char v[2]; }; /* structdb: id=2 */")
+    generator = random.Random(3)
+    frames = [bytes([2, 2, 1, 1]), bytes([9, 8, 2, 2, 7, 7, 2, 2, 8, 8])]
+    for _ in range(5000):
+        kind, size = (2, 2) if generator.randrange(3) else (generator.randrange(3, 12), generator.randrange(12))
+        frames.append(bytes([kind, size] + [generator.randrange(8) for _ in range(size)]))
+    done = decode("link", b"".join(each + bytes([sum(each) % 256]) * summed for each in frames))
+    assert [each["payload"]["v"] for each in done.records] == [list(each[2:]) for each in frames if each[0] == 2]
+    assert f"{sum(each[0] != 2 for each in frames)} unknown ids" in done.err

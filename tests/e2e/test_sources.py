@@ -148,6 +148,7 @@ def test_what_real_tools_write(tool, tail, byte):
     ("[2024-01-02 12:00:01.250] 41 42", b"AB"), ("(gdb) x/2xb p\n0x100 <Ring<int>::v>:\t0x41\t0x42\n(gdb) ", b"AB"),
     ("12:00:00.000001 IP a > b: UDP\n\t0x0000:  4142 43  ABC\n12:00:01.000001 IP a > b: UDP\n\t0x0000:  44  D", b"ABCD"),
     ("0000   41 42                  AB", b"AB"), ("J-Link>mem8 20000000 2\n20000000 = 41 42        AB\nJ-Link>", b"AB"),
+    ("aa: 01 02", b"\xaa\1\2"), ("[00:00:01.000,000] <inf> app: 41 42", b"AB"),
 ])
 def test_relatives_of_those_shapes(text, expected, byte):
     assert read_hex(text) == expected
@@ -159,7 +160,10 @@ def test_relatives_of_those_shapes(text, expected, byte):
     ("0x20000100: 3130 3332", "shows words"), ("20000100 = 3130 3332", "shows words"), ("0x100 <v>:\t0x3130\t0x3332", "x/xb"),
     ("0x100 <v>:\t48\t49", "line 1"), ("0000000  48  49  50", "line 1"), ("41 42\n00000000: 4142  AB", "line 2: this line is not part"),
     ("00: 41 42\n43 44", "line 2: this line is not part"), ("00: 41 42\n10: 43", "a line is missing"), ("I (1) a: 41 42\nI (2) b: 43 44", "keep the lines of one"),
-    ("I (1) a: 41 42 4", "not whole bytes"), ("b'\\q'", "Python does not"),
+    ("I (1) a: 41 42 4", "not whole bytes"), ("b'\\q'", "Python does not"), ("0000  01 02 03 04 | 05 06 07 08", "not whole bytes"),
+    ("01 02 | 03 04", "not whole bytes"), ("DEADBEEF 01 02", "offset or data"), ("AA55  01 02", "offset or data"),
+    ("0000  01 02 03 04  0g 06", "not whole bytes"),
+    ("12:00:01 01 02 03  4 05", "not whole bytes"),
 ])
 def test_what_is_wrong_or_ambiguous_is_refused(text, words, byte):
     assert words in read_hex(text, status=2)

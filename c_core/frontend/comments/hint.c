@@ -38,6 +38,10 @@ static char *read_integer(reader *self, const char *key, const char *text) {
   uint64_t number = 0;
   if (structdb_text_number(text, &number))
     return g_strdup_printf("%" PRId64, (int64_t)number);
+  if (g_regex_match_simple("^\\d\\w*-\\d\\w*$", text, G_REGEX_RAW, 0)) {
+    complain(self, "%s=%s looks like a range; list each value", key, text);
+    return NULL;
+  }
   g_autofree char *value = self->names->evaluate(self->names->context, text);
   if (value && structdb_text_number(value, &number))
     return g_strdup_printf("%" PRId64, (int64_t)number);
@@ -88,11 +92,19 @@ static void read_ignore(reader *self, const char *value) {
     structdb_hint_set_ignore(ignore, list, self->arena);
 }
 
-/* A division in the hint itself is exact. One inside a macro is C's. */
+/* A division in the hint itself is exact, and so is a leading minus, which on an unsigned constant
+ * would wrap. Those inside a macro are C's. */
 static void read_ratio(reader *self, const char *key, const char *text, structdb_ratio_hint *hint) {
   if (structdb_hint_set_ratio(hint, text, self->arena))
     return;
+  if (strchr(text, '^')) {
+    complain(self, "%s=%s has C's exclusive or, not a power; write it like 1e-2 or 1/32", key,
+             text);
+    return;
+  }
   g_autoptr(GString) expression = g_string_new(text);
+  if (*text == '-')
+    g_string_insert(expression, 1, "1.0*");
   g_string_replace(expression, "/", "*1.0/", 0);
   g_autofree char *value = self->names->evaluate(self->names->context, expression->str);
   if (!value || !structdb_hint_set_ratio(hint, value, self->arena))
@@ -126,7 +138,7 @@ static void read_view(reader *self, const char *value) {
 }
 
 enum { ANYWHERE = 0, MEMBER = STRUCTDB_PLACE_MEMBER, RECORD = STRUCTDB_PLACE_RECORD };
-enum { WORD = 0, EXPRESSION = 1, LIST = 2 };
+enum { WORD = 0, EXPRESSION = 1, LIST = 2, RATIO = 4 };
 
 typedef struct hint_key {
   const char *name;
@@ -142,8 +154,8 @@ static const hint_key keys[] = {
     {"enum", MEMBER, WORD, read_enum},
     {"id", RECORD, EXPRESSION, read_id},
     {"ignore", ANYWHERE, WORD | LIST, read_ignore},
-    {"scale", MEMBER, EXPRESSION, read_scale},
-    {"offset", MEMBER, EXPRESSION, read_offset},
+    {"scale", MEMBER, EXPRESSION | RATIO, read_scale},
+    {"offset", MEMBER, EXPRESSION | RATIO, read_offset},
     {"unit", MEMBER, WORD, read_unit},
     {"as", MEMBER, WORD, read_view},
 };
@@ -181,9 +193,16 @@ static const char *read_pair(reader *self, const char *at) {
   const hint_key *key = find_key(self, name);
   g_autoptr(GString) value = g_string_new(NULL);
   for (const char *item = strchr(at, '=') + 1; item;) {
-    at = key && key->form & EXPRESSION ? structdb_value_take_expression(item, self->names, value)
-                                       : structdb_value_take_word(item, value);
-    if (key)
+    bool is_ambiguous = false;
+    at = key && key->form & EXPRESSION
+             ? structdb_value_take_expression(item, self->names, value, &is_ambiguous)
+             : structdb_value_take_word(item, value);
+    if (is_ambiguous)
+      complain(self,
+               "%s=%s is followed by '%.20s', which may be arithmetic or prose; put the whole "
+               "value in parentheses, or a full stop after it",
+               name, value->str, at + strspn(at, " "));
+    if (key && !(is_ambiguous && key->form & RATIO))
       apply(self, key, value->str);
     item = key && key->form & LIST ? structdb_value_next_item(at) : NULL;
   }
@@ -195,6 +214,21 @@ static const char *read_pairs(reader *self, const char *at) {
   for (at += strspn(at, " "); structdb_key_bytes(at); at += strspn(at, " "))
     at = read_pair(self, at);
   return at;
+}
+
+/* A stray word ends the pairs, so any that follow it in the same sentence would go unread. */
+static void check_for_lost_pairs(reader *self, const char *at, const char *end) {
+  const char *stray = at;
+  for (at += strcspn(at, " "); at < end && at[-1] != '.'; at += strcspn(at, " ")) {
+    at += strspn(at, " ");
+    size_t length = at < end ? structdb_key_bytes(at) : 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+      bool is_key = strlen(keys[i].name) == length && !strncmp(at, keys[i].name, length);
+      if (is_key && keys[i].place & self->place && !(self->keys_seen & 1U << i))
+        complain(self, "%s= is not read, since '%.*s' ends the hints before it", keys[i].name,
+                 (int)MIN(strcspn(stray, " "), 40), stray);
+    }
+  }
 }
 
 static void append_words(GString *description, const char *at, const char *end) {
@@ -222,6 +256,10 @@ structdb_reading structdb_hints_read(const char *text, unsigned place, const str
     if (!structdb_key_bytes(at + strspn(at, " ")))
       complain(&self, "'structdb:' is not followed by key=value");
     at = read_pairs(&self, at);
+    const char *next_marker = structdb_marker_find(at, end);
+    bool ends_sentence = at[-1] == ' ' && at[-2] == '.';
+    if (!ends_sentence)
+      check_for_lost_pairs(&self, at, next_marker ? next_marker : end);
   }
   append_words(description, at, end);
   self.result.description = structdb_arena_text(arena, description->str);

@@ -11,7 +11,7 @@ static const char *skip_spaces(const char *at) {
 size_t structdb_key_bytes(const char *at) {
   size_t length = strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
   const char *equals = skip_spaces(at + length);
-  return *equals == '=' && equals[1] != '=' ? length : 0;
+  return *equals == '=' && equals[1] != '=' && equals[1] != '>' ? length : 0;
 }
 
 static bool is_character(const char *at) {
@@ -39,44 +39,86 @@ const char *structdb_value_take_word(const char *at, GString *value) {
   return closing ? closing + 1 : end;
 }
 
-static bool is_plain_word(const char *at, const char *end) {
-  return end > at && at + strspn(at, G_CSET_a_2_z G_CSET_A_2_Z "'-") >= end;
+static bool is_constant(const char *at, const char *end, const structdb_names *names) {
+  g_autofree char *text = g_strndup(at, (size_t)(end - at));
+  g_autofree char *value = names->evaluate(names->context, text);
+  return value != NULL;
 }
 
-/* In "id=5 - the motor" and "id=5 - 3 samples", the dash is the sentence's. */
-static bool is_prose(const char *operand, const structdb_names *names) {
-  const char *end = word_end(operand);
-  g_autofree char *word = g_strndup(operand, (size_t)(end - operand));
-  if (structdb_key_bytes(operand))
-    return true;
-  if (is_plain_word(operand, end) && strpbrk(word, G_CSET_a_2_z)) {
-    g_autofree char *value = names->evaluate(names->context, word);
-    return !value;
-  }
+static bool is_number(const char *at, const char *end) {
+  at += *at == '-';
+  return g_ascii_isdigit(*at) &&
+         at + strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".") >= end;
+}
+
+static bool is_in_capitals(const char *at, const char *end) {
+  return g_ascii_isupper(*at) && at + strspn(at, G_CSET_A_2_Z G_CSET_DIGITS "_") >= end;
+}
+
+static bool prose_follows(const char *end) {
   const char *next = skip_spaces(end);
-  return g_ascii_isdigit(*operand) && g_ascii_islower(*next) && !structdb_key_bytes(next);
+  return next > end && (g_ascii_isalpha(*next) || *next == '(' || *next & 0x80) &&
+         !structdb_key_bytes(next);
 }
 
-/* Where the expression goes on after the word that ends at `end`; else NULL. */
-static const char *next_operand(const char *end, const structdb_names *names) {
-  const char *sign = skip_spaces(end);
-  if (sign == end || !*sign)
-    return NULL;
+/* The length of the operator between two operands that is at `at`; else 0. */
+static size_t operator_bytes(const char *at) {
+  static const char *const pairs[] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
+  size_t length = strspn(at, signs);
+  for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++)
+    if (length == 2 && g_str_has_prefix(at, pairs[i]))
+      return 2;
+  return length == 1 && *at != '=' && *at != '!' ? 1 : 0;
+}
+
+typedef enum sense { ARITHMETIC, PUNCTUATION, EITHER } sense;
+
+/* Sentences have dashes and slashes too. `start` is where the value starts. */
+static sense sense_of(const char *start, const char *sign, const char *operand,
+                      const structdb_names *names) {
+  const char *end = word_end(operand);
+  if (*sign == ':')
+    return memchr(start, '?', (size_t)(sign - start)) ? ARITHMETIC : PUNCTUATION;
+  if (*sign != '-' && *sign != '/')
+    return ARITHMETIC;
+  /* "id=5 - the motor", but not "id=BASE - MISSPELT" */
+  if (!is_constant(operand, end, names)) {
+    bool may_be_misspelt = is_in_capitals(operand, end) && !prose_follows(end);
+    return *sign == '/' || may_be_misspelt ? EITHER : PUNCTUATION;
+  }
+  if (!prose_follows(end))
+    return ARITHMETIC;
+  /* "id=5 - 100 Hz": nobody leaves one plain number to be taken from another. */
+  const char *first_end = word_end(start);
+  bool has_two_numbers =
+      skip_spaces(first_end) == sign && is_number(start, first_end) && is_number(operand, end);
+  return *sign == '-' && has_two_numbers ? PUNCTUATION : EITHER;
+}
+
+/* Whether the word that ends at `end` cannot end an expression: an operator, or a cast. */
+static bool wants_operand(const char *start, const char *end, const structdb_names *names) {
   if (strchr("+-*/%&|^<>?", end[-1]))
-    return structdb_key_bytes(sign) ? NULL : sign;
-  size_t sign_bytes = strspn(sign, signs);
-  const char *operand = skip_spaces(sign + sign_bytes);
-  if (!sign_bytes || !*operand || g_str_has_prefix(sign, "--") || g_str_has_prefix(sign, "->"))
-    return NULL;
-  return *sign == '-' && is_prose(operand, names) ? NULL : operand;
+    return true;
+  return end[-1] == ')' && g_ascii_isalnum(*skip_spaces(end)) && !is_constant(start, end, names);
 }
 
 const char *structdb_value_take_expression(const char *at, const structdb_names *names,
-                                           GString *value) {
+                                           GString *value, bool *is_ambiguous) {
   at = skip_spaces(at);
   const char *end = structdb_key_bytes(at) ? at : word_end(at);
-  for (const char *operand; end > at && (operand = next_operand(end, names));)
+  while (end > at && *end == ' ') {
+    const char *sign = skip_spaces(end);
+    const char *operand = skip_spaces(sign + operator_bytes(sign));
+    if (word_end(operand) == operand || structdb_key_bytes(operand))
+      break;
+    sense found = operand > sign                  ? sense_of(at, sign, operand, names)
+                  : wants_operand(at, end, names) ? ARITHMETIC
+                                                  : PUNCTUATION;
+    *is_ambiguous = found == EITHER;
+    if (found != ARITHMETIC)
+      break;
     end = word_end(operand);
+  }
   g_string_append_len(g_string_truncate(value, 0), at, end - at);
   return end;
 }

@@ -12,9 +12,10 @@ size_t structdb_key_bytes(const char *at);
 /* One word, or text in quotes, without the punctuation of the sentence around it. */
 const char *structdb_value_take_word(const char *at, GString *value);
 
-/* An expression, which may have spaces around its operators and inside its parentheses. */
+/* An expression, which may have spaces around its operators and inside its parentheses. Sets
+ * `is_ambiguous` where what follows may be more of it, or may be prose. */
 const char *structdb_value_take_expression(const char *at, const structdb_names *names,
-                                           GString *value);
+                                           GString *value, bool *is_ambiguous);
 
 /* Where the next item of a list starts, if a comma and no new key stand at `at`; else NULL. */
 const char *structdb_value_next_item(const char *at);

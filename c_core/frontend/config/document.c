@@ -31,7 +31,11 @@ static bool check_events(const structdb_document *document, yaml_parser_t *parse
       return fail_to_parse(document, parser, bytes);
     structdb_setting place = {NULL, document->file, (unsigned)event.start_mark.line + 1};
     type = event.type;
+    bool has_tag = type == YAML_SCALAR_EVENT && event.data.scalar.tag;
     yaml_event_delete(&event);
+    if (has_tag)
+      return structdb_setting_fail(place, document->error,
+                                   "YAML takes a leading '!' for a tag; put the value in quotes");
     depth += type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
     depth -= type == YAML_SEQUENCE_END_EVENT || type == YAML_MAPPING_END_EVENT;
     documents += type == YAML_DOCUMENT_START_EVENT;

@@ -62,6 +62,11 @@ static bool enter_member(target *self, const structdb_db *db, const char *next_n
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                             "'%s' is held in other places too; to hint them all, write %s.%s",
                             held->key, held->name, next_name);
+  if (count_holders(db, held) > 1)
+    return structdb_fail_as(
+        error, STRUCTDB_ERROR_INVALID,
+        "'%s' shares its nameless type with another member, which the hint would change too",
+        self->member->name);
   enter(self, held);
   return true;
 }

@@ -138,6 +138,8 @@ static void add_listing(const builder *self, structdb_setting place, structdb_li
       structdb_setting_fail(place, self->error,
                             "'%s' and '%s' both have the id %" PRId64 " (0x%" PRIx64 ")",
                             other->type->id, listing.type->id, (int64_t)listing.id, listing.id);
+    if (other->extra != listing.extra)
+      structdb_setting_fail(place, self->error, "'%s' is listed with two extras", listing.type->id);
     return;
   }
   g_array_append_val(self->messages, listing);
@@ -158,6 +160,9 @@ static void add_message(const builder *self, const structdb_message_entry *entry
     structdb_setting_fail(entry->extra, self->error,
                           "'%s' is %" PRId64 ", but an extra is one byte", entry->extra.text,
                           (int64_t)extra);
+  if (listing.has_extra && self->protocol.checksum.kind == STRUCTDB_CHECKSUM_NONE)
+    structdb_setting_fail(entry->extra, self->error,
+                          "an extra is fed to the checksum, and the protocol has none");
   if (!*self->error)
     add_listing(self, entry->type, listing);
 }

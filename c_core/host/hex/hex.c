@@ -32,8 +32,9 @@ static const shape shapes[] = {
      ESP_LOG "(?<tag>[^:]*): (?:0x" OFFSET("{8}") " +" BODY "|(?<body>" BYTE "(?: " BYTE
                                                   "(?: .*)?)?))",
      ESP_LOG ".*", structdb_hex_read_row, false},
-    {"a Zephyr log", "(?<body>" BYTE "(?: +" BYTE ")* *\\|.*)", ZEPHYR_LOG ".*",
-     structdb_hex_read_row, false},
+    {"a Zephyr log",
+     "(?<body>" BYTE "(?: +" BYTE ")* *\\|.*)|" ZEPHYR_LOG "[^:]*: (?<body>" BYTE "(?: " BYTE ")+)",
+     ZEPHYR_LOG ".*", structdb_hex_read_row, false},
     {"lines with times",
      "(?:" CLOCK "|\\[ *(?:" CLOCK "|\\d+\\.\\d+)\\])(?: ->|:)? +(?<body>(?:0x)?" BYTE "(?: .*)?)",
      NULL, structdb_hex_read_row, false},
@@ -73,7 +74,13 @@ static bool matches(const char *pattern, const char *line) {
   return found != NULL;
 }
 
+/* Digits that do not start with 0, and have no text beside them, may be bytes as well as an offset.
+ */
+static const char may_be_all_bytes[] = "(?!0)(?:" BYTE ":|(?:" BYTE "){2,4})(?: +" BYTE ")+";
+
 static const shape *shape_of(const char *line) {
+  if (matches(may_be_all_bytes, line))
+    return list_shape;
   for (const shape *each = shapes; each < list_shape; each++)
     if (matches(each->data, line))
       return each;

@@ -128,6 +128,19 @@ static row read_groups(const char *at, GByteArray *bytes) {
   return result;
 }
 
+/* Anything else beside the bytes may be more of them, mistyped or set apart. */
+static bool is_their_text(const char *text, const uint8_t *row, size_t count) {
+  if (*text != '|' && *text != '>')
+    return *text == '#' || g_str_has_prefix(text, "//");
+  g_autofree char *inside = g_strdup(text + 1);
+  if (text_agrees(inside, row, count))
+    return true;
+  if (!g_str_has_suffix(inside, *text == '|' ? "|" : "<"))
+    return false;
+  inside[strlen(inside) - 1] = '\0';
+  return strlen(inside) == count || text_agrees(inside, row, count);
+}
+
 static bool read_any_row(const char *body, bool takes_pairs, GByteArray *bytes, GError **error) {
   body += strspn(body, " \t");
   if (g_str_has_prefix(body, "0x"))
@@ -135,21 +148,22 @@ static bool read_any_row(const char *body, bool takes_pairs, GByteArray *bytes, 
   if (strlen(body) > MAX_ROW_CHARACTERS)
     return structdb_fail(error, "a line of a dump cannot be longer than %d characters",
                          MAX_ROW_CHARACTERS);
+  unsigned first = bytes->len;
   row found = read_groups(body, bytes);
   if (found.has_wide_columns && !found.text_agrees)
     return structdb_fail(
         error, "these columns are too wide for hexadecimal bytes, so they may be decimal");
-  bool is_fenced = *found.text == '|' || *found.text == '>';
-  bool stands_off = found.text - body > 2 && !strncmp(found.text - 2, "  ", 2);
-  if (*found.text && !is_fenced && !stands_off)
-    return structdb_fail(error, "'%.*s' is not whole bytes in hexadecimal",
-                         (int)MIN(strcspn(found.text, " "), 40), found.text);
   /* The text beside the bytes tells a plain dump from one of little-endian words, as xxd -e makes.
    */
   bool is_in_order = takes_pairs && found.widest != 8 && (found.text_agrees || !*found.text);
   if (found.widest > 2 && !is_in_order)
     return structdb_fail(
         error, "this dump shows words, whose byte order is ambiguous; use plain xxd or hexdump -C");
+  if (*found.text && !found.text_agrees &&
+      !is_their_text(found.text, bytes->data + first, bytes->len - first))
+    return structdb_fail(
+        error, "'%.*s' is not whole bytes in hexadecimal, nor the text of those before it",
+        (int)MIN(strcspn(found.text, " "), 40), found.text);
   return true;
 }
 

@@ -5,6 +5,8 @@ enum {
   ENOUGH_LONE_BITS = 16,      /* for one header by itself */
   MOST_BITS_OF_A_MEMBER = 12, /* real data favours small numbers, and so do ids and lengths */
   MOST_GAINED_BYTES = 3,      /* more than this between two frames is taken for noise of its own */
+  MOST_TRAILING_BYTES = 16,   /* in a gap that follows every frame */
+  TRAILED_LINKS = 3,          /* that show such a gap */
   MOST_BLIND_LINKS = 2,       /* headers that give no evidence */
   HORIZON_LINKS = 32,         /* how far rival chains are followed */
   WINNING_LINKS = 3,
@@ -22,6 +24,21 @@ typedef struct chain {
   ending ending;
   unsigned links;
 } chain;
+
+static size_t bit_of_id(const structdb_frame *frame) {
+  return (size_t)((uint64_t)frame->id % 1021); /* the largest prime that the bits can hold */
+}
+
+void structdb_habits_note_unknown(structdb_habits *habits, const structdb_frame *frame) {
+  size_t bit = bit_of_id(frame);
+  habits->unknown_ids[bit / 8] |= (uint8_t)(1U << bit % 8);
+}
+
+static bool is_familiar(const structdb_scene *scene, const structdb_frame *frame) {
+  size_t bit = bit_of_id(frame);
+  return frame->sight == STRUCTDB_SIGHT_UNKNOWN &&
+         scene->habits->unknown_ids[bit / 8] >> bit % 8 & 1;
+}
 
 static structdb_frame look_at(const structdb_scene *scene, size_t at) {
   structdb_bytes rest = {scene->bytes.data + at, scene->bytes.size_bytes - at};
@@ -68,7 +85,8 @@ static chain follow(const structdb_scene *scene, size_t at, unsigned wanted_bits
     bits += evidence_bits(&frame);
     if (bits >= wanted_bits)
       return (chain){SATISFIED, links + 1};
-    blind_links += frame.sight == STRUCTDB_SIGHT_UNKNOWN && !frame.wire->sync_bits;
+    blind_links += frame.sight == STRUCTDB_SIGHT_UNKNOWN && !frame.wire->sync_bits &&
+                   !is_familiar(scene, &frame);
     bool leads_on = frame.sight == STRUCTDB_SIGHT_MESSAGE || frame.sight == STRUCTDB_SIGHT_UNKNOWN;
     if (!leads_on || blind_links > MOST_BLIND_LINKS)
       return (chain){BROKEN, links};
@@ -99,7 +117,71 @@ static ending try_next_header(const structdb_scene *scene, size_t at) {
     return OPEN;
   if (next.sight == STRUCTDB_SIGHT_TOO_EARLY)
     return CUT;
+  if (is_familiar(scene, &next))
+    return SATISFIED;
   return next.sight != STRUCTDB_SIGHT_NOTHING && evidence_bits(&next) >= 4 ? SATISFIED : BROKEN;
+}
+
+static bool is_line_end(const structdb_scene *scene, size_t at) {
+  while (at < scene->bytes.size_bytes &&
+         (scene->bytes.data[at] == '\r' || scene->bytes.data[at] == '\n'))
+    at++;
+  return at == scene->bytes.size_bytes;
+}
+
+/* Whether `gap` stray bytes follow the frame that ends at `end`, and its neighbours too. */
+static ending try_gap(const structdb_scene *scene, size_t end, size_t gap) {
+  bool is_usual = gap == scene->habits->gap_bytes;
+  size_t at = end + gap;
+  for (unsigned links = 0; links < (is_usual ? 1 : TRAILED_LINKS); links++) {
+    if (at >= scene->bytes.size_bytes && !scene->is_quiet)
+      return OPEN;
+    if (at >= scene->bytes.size_bytes)
+      return at == scene->bytes.size_bytes && (links || is_usual || is_line_end(scene, end))
+                 ? SATISFIED
+                 : BROKEN;
+    structdb_frame next = look_at(scene, at);
+    if (next.sight == STRUCTDB_SIGHT_TOO_EARLY && !scene->is_quiet)
+      return OPEN;
+    if (next.sight < STRUCTDB_SIGHT_UNKNOWN || !evidence_bits(&next))
+      return BROKEN;
+    at += next.size_bytes + gap;
+  }
+  return SATISFIED;
+}
+
+/* A line end, or a trailer that the protocol does not mention, is no sign of damage. */
+static structdb_belief check_gaps(const structdb_scene *scene, size_t end, size_t *next_at) {
+  for (size_t gap = 1; gap <= MOST_TRAILING_BYTES; gap++) {
+    ending found = try_gap(scene, end, gap);
+    *next_at = end + gap;
+    if (found != BROKEN)
+      return found == OPEN ? STRUCTDB_UNDECIDED : STRUCTDB_TRAILED;
+  }
+  return STRUCTDB_UNSUPPORTED;
+}
+
+static bool is_sound(ending found) {
+  return found == SATISFIED || found == EXACT;
+}
+
+/* How a message at `at` fares against the reading that nothing is damaged. An unknown id is weak
+ * evidence, so that reading may be sound by chance. But so may a payload look like a header, and
+ * only the commonest damage, one byte, is the likelier of the two. */
+static ending try_rival(const structdb_scene *scene, size_t end, size_t at) {
+  ending start =
+      at == scene->bytes.size_bytes ? run_out(scene, EXACT, 0).ending : try_start(scene, at);
+  if (start == OPEN || start == BROKEN)
+    return start;
+  ending in_step = follow(scene, end, ENOUGH_BITS).ending;
+  if (in_step == OPEN)
+    return OPEN;
+  if (!is_sound(in_step))
+    return start;
+  if (at + 1 != end && at != end + 1)
+    return BROKEN;
+  ending rival = follow(scene, at, ENOUGH_BITS).ending;
+  return rival == CUT ? BROKEN : rival;
 }
 
 /* Looks for the next message a little before or after where it should be. */
@@ -109,15 +191,20 @@ static structdb_belief check_length(const structdb_scene *scene, const structdb_
   ending after = try_next_header(scene, end);
   if (after == OPEN)
     return STRUCTDB_UNDECIDED;
-  if (after == SATISFIED && evidence_bits(frame))
+  if (after == SATISFIED && (evidence_bits(frame) || is_familiar(scene, frame)))
     return STRUCTDB_BELIEVED;
-  size_t last = after == BROKEN && !scene->allows_gaps ? end + MOST_GAINED_BYTES : end - 1;
-  for (size_t at = 1; at <= last; at++) {
-    bool is_at_end = at == scene->bytes.size_bytes;
-    ending start = is_at_end ? run_out(scene, EXACT, 0).ending : try_start(scene, at);
+  bool may_have_gap = after == BROKEN && !scene->allows_gaps;
+  if (may_have_gap && frame->wire->sync_bits) {
+    structdb_belief belief = check_gaps(scene, end, next_at);
+    if (belief != STRUCTDB_UNSUPPORTED)
+      return belief;
+  }
+  size_t last = may_have_gap ? end + MOST_GAINED_BYTES : end - 1;
+  for (size_t at = 1; at <= MIN(last, scene->bytes.size_bytes); at++) {
+    ending start = at == end ? BROKEN : try_rival(scene, end, at);
     if (start == OPEN)
       return STRUCTDB_UNDECIDED;
-    if (start == BROKEN || at == end)
+    if (start == BROKEN)
       continue;
     *next_at = at;
     return at < end ? STRUCTDB_LOST_BYTES : STRUCTDB_GAINED_BYTES;

@@ -7,16 +7,26 @@
 
 #include "library/frames/frame.h"
 
+/* What the stream so far has shown to be usual in it. */
+typedef struct structdb_habits {
+  uint8_t unknown_ids[128]; /* a bit for each that a sound frame had; large ids share bits */
+  size_t gap_bytes;         /* the stray bytes after the last frame */
+} structdb_habits;
+
+void structdb_habits_note_unknown(structdb_habits *habits, const structdb_frame *frame);
+
 typedef struct structdb_scene {
   const GPtrArray *wires;
   structdb_bytes bytes; /* from the frame's start */
   bool is_quiet;        /* no more bytes are to be waited for */
   bool is_lost;         /* the frame does not start where the last one ended */
   bool allows_gaps;
+  const structdb_habits *habits;
 } structdb_scene;
 
 typedef enum structdb_belief {
   STRUCTDB_BELIEVED,
+  STRUCTDB_TRAILED,   /* believed too: as many stray bytes follow each frame */
   STRUCTDB_UNDECIDED, /* until more bytes come */
   STRUCTDB_LOST_BYTES,
   STRUCTDB_GAINED_BYTES,
@@ -24,7 +34,8 @@ typedef enum structdb_belief {
   STRUCTDB_RIVALLED     /* frames could as well start elsewhere */
 } structdb_belief;
 
-/* For a whole frame. Where it lost or gained bytes, `next_at` gets the start of the next one. */
+/* For a whole frame. Where it lost or gained bytes, or is trailed, `next_at` gets the start of the
+ * next one. */
 structdb_belief structdb_evidence_weigh(const structdb_scene *scene, const structdb_frame *frame,
                                         size_t *next_at);
 

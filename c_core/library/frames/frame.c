@@ -133,6 +133,7 @@ static bool identify(structdb_frame *frame, size_t *after_bytes, GError **why) {
   int64_t id = 0;
   if (!structdb_formula_evaluate(&wire->id, frame->header, &id))
     return structdb_fail_as(why, STRUCTDB_ERROR_MALFORMED, "the id cannot be worked out");
+  frame->id = id;
   frame->message =
       wire->id.expression ? g_hash_table_lookup(wire->by_id, &id) : wire->messages->pdata[0];
   if (!frame->message)

@@ -18,6 +18,7 @@ struct structdb_frame {
   const structdb_wire *wire;
   const structdb_message *message; /* NULL if the id is unknown */
   const GPtrArray *header_columns; /* for a table; the parser sets it */
+  int64_t id;
   structdb_sight sight;
   bool is_whole;
   size_t size_bytes;     /* from header to trailer; at least this many, unless it is whole */

@@ -14,12 +14,14 @@ typedef struct attempt {
   structdb_frame frame;
 } attempt;
 
-/* An 8-bit sum holds by chance too often to vouch for a length that nothing else does. */
-static bool length_is_proven(const structdb_frame *frame) {
+/* An 8-bit sum holds by chance too often to vouch for a length, unless a frame was due there. */
+static bool length_is_proven(const structdb_parser *self, const structdb_frame *frame) {
   if (frame->sight == STRUCTDB_SIGHT_MESSAGE || !frame->wire->checksum_bytes)
     return true;
-  bool lacks_extra = frame->sight == STRUCTDB_SIGHT_UNKNOWN && frame->wire->has_extras;
-  return !lacks_extra && frame->wire->checksum_bytes > 1;
+  bool is_unknown = frame->sight == STRUCTDB_SIGHT_UNKNOWN;
+  if (is_unknown && frame->wire->has_extras)
+    return false;
+  return frame->wire->checksum_bytes > 1 || (is_unknown && !self->is_lost);
 }
 
 static bool is_worth_checking(const structdb_parser *self, const structdb_frame *frame) {
@@ -40,7 +42,7 @@ static finding classify(const structdb_parser *self, const structdb_frame *frame
     return INCOMPLETE;
   if (!structdb_frame_checksum_holds(frame))
     return BAD_CHECKSUM;
-  if (length_is_proven(frame))
+  if (length_is_proven(self, frame))
     return CANDIDATE;
   return frame->sight == STRUCTDB_SIGHT_UNKNOWN ? UNPROVEN : NO_FRAME;
 }
@@ -86,8 +88,9 @@ static structdb_outcome skip_header(structdb_parser *self, const structdb_frame 
 }
 
 static structdb_scene scene_of(const structdb_parser *self) {
+  bool is_lost = self->is_lost && self->offset_bytes != self->resume_offset;
   return (structdb_scene){self->wires, structdb_parser_held(self), structdb_parser_is_quiet(self),
-                          self->is_lost, self->allows_gaps};
+                          is_lost,     self->allows_gaps,          &self->habits};
 }
 
 /* A corrupt length would hold up a live link. So a frame is given up once a later one is whole, if
@@ -144,6 +147,20 @@ static structdb_outcome note_unproven(structdb_parser *self, const structdb_fram
   return skip_header(self, frame, "");
 }
 
+static structdb_outcome believe(structdb_parser *self, const structdb_frame *frame,
+                                size_t gap_bytes) {
+  g_autoptr(GError) why = explain(self, frame);
+  uint64_t start_offset = self->offset_bytes;
+  structdb_outcome outcome = structdb_parser_take(self, frame, frame->size_bytes, why);
+  if (self->offset_bytes == start_offset)
+    return outcome;
+  self->habits.gap_bytes = gap_bytes;
+  self->resume_offset = self->offset_bytes + gap_bytes;
+  if (frame->sight == STRUCTDB_SIGHT_UNKNOWN)
+    structdb_habits_note_unknown(&self->habits, frame);
+  return outcome;
+}
+
 static structdb_outcome weigh(structdb_parser *self, const structdb_frame *frame) {
   structdb_scene scene = scene_of(self);
   size_t next_at = 0;
@@ -152,16 +169,17 @@ static structdb_outcome weigh(structdb_parser *self, const structdb_frame *frame
                                : structdb_evidence_weigh(&scene, frame, &next_at);
   if (belief == STRUCTDB_UNDECIDED)
     return STRUCTDB_NEEDS_BYTES;
-  if (belief == STRUCTDB_BELIEVED) {
-    g_autoptr(GError) why = explain(self, frame);
-    return structdb_parser_take(self, frame, frame->size_bytes, why);
-  }
+  if (belief == STRUCTDB_BELIEVED)
+    return believe(self, frame, 0);
+  if (belief == STRUCTDB_TRAILED)
+    return believe(self, frame, next_at - frame->size_bytes);
   if (frame->sight != STRUCTDB_SIGHT_MESSAGE)
     return skip_header(self, frame, "");
   switch (belief) {
   case STRUCTDB_LOST_BYTES:
     return skip_because(self, next_at, "the frame lost bytes, and the next one starts inside it");
   case STRUCTDB_GAINED_BYTES:
+    self->habits.gap_bytes = next_at - frame->size_bytes;
     return skip_because(self, next_at,
                         "stray bytes follow the frame, and may have been put inside it");
   default:

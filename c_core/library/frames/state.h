@@ -4,7 +4,7 @@
 #ifndef STRUCTDB_LIBRARY_FRAMES_STATE_H
 #define STRUCTDB_LIBRARY_FRAMES_STATE_H
 
-#include "library/frames/frame.h"
+#include "library/frames/evidence.h"
 
 typedef enum structdb_outcome {
   STRUCTDB_FOUND_FRAME,
@@ -40,9 +40,11 @@ struct structdb_parser {
   GError *skip_reason;
 
   structdb_suspect suspect;
-  uint64_t due_offset;   /* where a frame would follow the last one with a bad checksum */
-  size_t bytes_to_drop;  /* the rest of a bad record, which has not come yet */
-  size_t searched_bytes; /* known to hold no delimiter */
+  structdb_habits habits;
+  uint64_t resume_offset; /* where the usual gap after the last frame ends */
+  uint64_t due_offset;    /* where a frame would follow the last one with a bad checksum */
+  size_t bytes_to_drop;   /* the rest of a bad record, which has not come yet */
+  size_t searched_bytes;  /* known to hold no delimiter */
   GByteArray *unstuffed;
 };
 

@@ -12,32 +12,32 @@
       <field name="id" type="unsigned char" base="unsigned char" baseType="0" encoding="unsigned" offset="0" size="8" line="2"/>
       <field name="length" type="unsigned char" base="unsigned char" baseType="0" encoding="unsigned" offset="8" size="8" line="2"/>
     </struct>
-    <struct id="struct burst" name="burst" size="5" align="1" fieldCount="3" messageId="2" file="types.c" line="17">
-      <field name="header" type="struct header" baseType="1" ref="struct header" offset="0" size="32" line="18"/>
-      <field name="count" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="32" size="8" line="19"/>
-      <field name="samples" type="uint8_t[]" baseType="2" offset="40" size="0" countedBy="count" line="20">
+    <struct id="struct burst" name="burst" size="5" align="1" fieldCount="3" messageId="2" file="types.c" line="19">
+      <field name="header" type="struct header" baseType="1" ref="struct header" offset="0" size="32" line="20"/>
+      <field name="count" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="32" size="8" line="21"/>
+      <field name="samples" type="uint8_t[]" baseType="2" offset="40" size="0" countedBy="count" line="22">
         <array count="0" form="flexible" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" bits="8"/>
       </field>
     </struct>
     <struct id="struct header" name="header" size="4" align="1" fieldCount="4" file="types.c" line="6">
-      <field name="start" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="0" size="8" line="6"/>
-      <field name="id" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="8" size="8" line="6"/>
-      <field name="length" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="16" size="8" line="6"/>
-      <field name="flags" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="24" size="8" line="6"/>
+      <field name="start" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="0" size="8" line="7"/>
+      <field name="id" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="8" size="8" line="7"/>
+      <field name="length" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="16" size="8" line="7"/>
+      <field name="flags" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" offset="24" size="8" line="7"/>
     </struct>
-    <struct id="struct reading" name="reading" size="16" align="4" fieldCount="6" messageId="1" file="types.c" line="8">
-      <field name="latitude" type="int32_t" base="long" baseType="0" encoding="signed" offset="0" size="32" scale="1e-7" unit="deg" line="9"/>
-      <field name="celsius" type="int16_t" base="short" baseType="0" encoding="signed" offset="32" size="16" scale="1/16" scaleOffset="-40" unit="°C" line="10"/>
-      <field name="count" type="uint8_t[2]" baseType="2" offset="48" size="16" as="be" line="11">
+    <struct id="struct reading" name="reading" size="16" align="4" fieldCount="6" messageId="1" file="types.c" line="10">
+      <field name="latitude" type="int32_t" base="long" baseType="0" encoding="signed" offset="0" size="32" scale="1e-7" unit="deg" line="11"/>
+      <field name="celsius" type="int16_t" base="short" baseType="0" encoding="signed" offset="32" size="16" scale="1/16" scaleOffset="-40" unit="°C" line="12"/>
+      <field name="count" type="uint8_t[2]" baseType="2" offset="48" size="16" as="be" line="13">
         <array count="2" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" bits="8"/>
       </field>
-      <field name="name" type="uint8_t[4]" baseType="2" offset="64" size="32" as="text" line="12">
+      <field name="name" type="uint8_t[4]" baseType="2" offset="64" size="32" as="text" line="14">
         <array count="4" type="uint8_t" base="unsigned char" baseType="0" encoding="unsigned" bits="8"/>
       </field>
-      <field name="raw" type="char[2]" baseType="2" offset="96" size="16" as="bytes" line="13">
+      <field name="raw" type="char[2]" baseType="2" offset="96" size="16" as="bytes" line="15">
         <array count="2" type="char" base="char" baseType="0" encoding="unsigned-char" bits="8"/>
       </field>
-      <field name="gain" type="_Fract" base="_Fract" baseType="0" encoding="signed" fractionBits="15" offset="112" size="16" line="14"/>
+      <field name="gain" type="_Fract" base="_Fract" baseType="0" encoding="signed" fractionBits="15" offset="112" size="16" line="16"/>
     </struct>
   </structs>
   <protocols>

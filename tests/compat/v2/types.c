@@ -3,7 +3,9 @@
 #define START 0xa5
 #define READING_ID 1
 
-struct header { uint8_t start, id, length, flags; };
+struct header {
+  uint8_t start, id, length, flags;
+};
 
 struct reading {
   int32_t latitude; /* structdb: scale=1e-7 unit=deg */
@@ -18,6 +20,6 @@ struct burst {
   struct header header;
   uint8_t count;
   uint8_t samples[]; /* structdb: count=count */
-}; /* structdb: id=2 */
+};                   /* structdb: id=2 */
 
 const struct reading reading = {123456789, 1000, {1, 2}, "abc", {3, 4}, 0.5};
