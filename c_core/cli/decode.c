@@ -39,10 +39,11 @@ static structdb_db *open_database(structdb_call *call, const char *path, const c
   g_autofree char *chosen =
       is_folder ? structdb_choose_database(path, wanted, &call->error) : g_strdup(path);
   structdb_db *db = chosen ? structdb_cli_open(call, chosen) : NULL;
-  if (!db || !strcmp(structdb_db_fingerprint(db), wanted))
+  if (!db || structdb_has_fingerprint(db, wanted))
     return db;
+  g_autofree char *own = structdb_fingerprints_text(db);
   structdb_error_set(&call->error, "%s has the fingerprint %s, not %s: it is for other firmware",
-                     path, structdb_db_fingerprint(db), wanted);
+                     path, own, wanted);
   structdb_db_close(db);
   return NULL;
 }

@@ -9,7 +9,7 @@
 
 typedef struct request {
   char *baseline, *new_baseline, *sarif, *database;
-  char **messages, **enabled, **disabled;
+  char **messages, **enabled, **disabled, **ignored_paths;
 } request;
 
 static bool parse_rules(structdb_call *call, char **lists, unsigned *mask) {
@@ -48,7 +48,8 @@ static int judge(structdb_call *call, const request *asked, const structdb_scan 
   for (size_t i = 0; !failed && i < stale->len; i++)
     fprintf(stderr, "structdb: note: stale baseline entry, now fixed: %s\n",
             (char *)stale->pdata[i]);
-  if (asked->sarif && !structdb_sarif_write(findings, scan->failures, asked->sarif, &call->error))
+  if (asked->sarif &&
+      !structdb_sarif_write(findings, scan->failures, scan->root, asked->sarif, &call->error))
     return STRUCTDB_EXIT_FAILED;
   if (asked->database && !failed && !structdb_cli_write(call, scan->db, asked->database))
     return STRUCTDB_EXIT_FAILED;
@@ -85,6 +86,8 @@ static int run(structdb_call *call) {
       STRUCTDB_TEXT("output", 'o', &asked.database, "DB", "Also write the database"),
       STRUCTDB_LIST("message", &asked.messages, "TYPE",
                     "Treat this type as sent, though it has no id=; repeatable"),
+      STRUCTDB_LIST("ignore-path", &asked.ignored_paths, "PATH",
+                    "Report nothing in files that match this path or glob; repeatable"),
       STRUCTDB_LIST("enable", &asked.enabled, "RULE",
                     "Run only the rules that are enabled; repeatable"),
       STRUCTDB_LIST("disable", &asked.disabled, "RULE", "Do not run this rule; repeatable"),
@@ -103,6 +106,7 @@ static int run(structdb_call *call) {
     return STRUCTDB_EXIT_FAILED;
   structdb_check_messages(scan.findings, scan.db, messages);
   structdb_scan_ignore_paths(&scan);
+  structdb_findings_ignore_paths(scan.findings, asked.ignored_paths, scan.root);
   structdb_findings_settle(scan.findings, disabled);
   return judge(call, &asked, &scan, disabled);
 }

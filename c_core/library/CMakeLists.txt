@@ -8,7 +8,8 @@ target_link_libraries(structdb_objects PUBLIC PkgConfig::library)
 # Decoding, printing and frames are not offered: the command has only what any client has.
 structdb_layer(structdb_objects OFFERS
   base/arena.h base/expression.h base/fail.h base/hash.h base/nearest.h base/ratio.h base/text.h
-  model/hints.h model/lookup.h model/merge.h model/model.h model/protocol.h model/query.h model/rule.h model/triple.h
+  model/hints.h model/lookup.h model/merge.h model/model.h model/protocol.h model/query.h model/rule.h
+  model/sent.h model/triple.h
   xml/xml.h)
 
 # What is installed.

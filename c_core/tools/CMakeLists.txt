@@ -1,10 +1,11 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.14)
 
 configure_file(config.h.in generated/config.h)
+file(GLOB page_files CONFIGURE_DEPENDS views/page/*)
 add_custom_command(OUTPUT generated/page.h
   COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/views/page -DOUTPUT=generated/page.h
           -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
-  DEPENDS views/page/page.html views/page/page.css views/page/page.js VERBATIM)
+  DEPENDS ${page_files} VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/recorder/recorder.c)

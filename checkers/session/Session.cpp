@@ -9,6 +9,7 @@
 #include "host/path.h"
 
 #include "checkers/parse/Files.h"
+#include "library/model/sent.h"
 #include "clang/Basic/TargetInfo.h"
 
 using namespace clang;
@@ -199,6 +200,13 @@ void Session::sweep(bool Everything, Reporter Report) {
     Types->answer(*Questions, CI.getPreprocessor());
   if (Config)
     applyConfig();
+  // `lint` runs the wire rules itself, on the whole tree.
+  if (Chosen.Manifest.empty()) {
+    const structdb_db *Db = Configured ? Configured.get() : &Types->db();
+    GPtrArray *Sent = structdb_db_sent_types(Db);
+    structdb_check_messages(Types->findings(), Db, Sent);
+    g_ptr_array_unref(Sent);
+  }
   flush(Report);
 }
 

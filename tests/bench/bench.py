@@ -1,6 +1,6 @@
 """Prints the manual's figures. Each ratio is of medians from interleaved runs in this one process.
 
-usage: bench.py [decode] [trees] [scale]
+usage: bench.py [decode] [diff] [trees] [scale]
 """
 
 import json
@@ -124,7 +124,17 @@ def decode() -> None:
     report("Loading 10,000 records", race({"xmllint --noout": "xmllint --noout big.xml", "structdb fingerprint": "structdb fingerprint big.xml"}, 7))
 
 
-for part in (decode, trees, scale):
+def diff() -> None:
+    commands = {}
+    for count in (2000, 20000):
+        for prefix in ("old", "new"):
+            Path("a.c").write_text("".join(f"struct {prefix}{i} {{ int m{i}; }};\n" for i in range(count)))
+            shell(f"structdb scan a.c -o {prefix}{count}.xml")
+        commands[f"{count} types"] = f"structdb diff old{count}.xml new{count}.xml > /dev/null"
+    report("diff, with every type renamed", race(commands, 7))
+
+
+for part in (decode, diff, trees, scale):
     if part.__name__ in sys.argv or len(sys.argv) == 1:
         with tempfile.TemporaryDirectory() as folder:
             os.chdir(folder)

@@ -6,7 +6,8 @@ import shlex
 import generate
 import pytest
 import truth
-from support import M4, R4_BIG, scan, structdb
+from links import CONFIG, SOURCE, configure, fix
+from support import M4, R4_BIG, REPO, decode, run, scan, structdb
 
 BASE = """enum mode { IDLE, RUN };
 struct inner { short x; };
@@ -112,3 +113,85 @@ def test_diff_fails_whenever_the_compiler_moved_a_member(seed):
     assert not set(moved) - blamed
     for name in rng.sample(moved, 10):
         structdb("diff", "old.xml", "new.xml", "--type", name, "--allow-growth", status=1)
+
+
+@pytest.mark.parametrize("case", sorted((REPO / "tests/cases/changes").glob("*.c")), ids=lambda path: path.stem)
+def test_the_verdict_in_the_first_line(case):
+    source = case.read_text()
+    verdict, options = re.match(r"/\* (\w+): structdb diff(.*)\*/", source).groups()
+    changes = diff(source, "#define NEW\n" + source, *options.split(), status=int(verdict == "breaking"))
+    assert changes[0]["class"] == verdict
+    structdb("diff", "old.xml", "new.xml", "--strict", *options.split(), status=1)
+
+
+OTHERS = """enum __attribute__((packed)) mode { OFF, ON }; enum __attribute__((packed)) door { OPEN, SHUT };
+struct place { short x, y; }; struct size { short width, height; }; struct spot { short x, y; };
+"""
+
+
+@pytest.mark.parametrize("old, new, status", [
+    ("struct place m;", "struct size m;", 1), ("struct place m;", "struct spot m;", 0),
+    ("char m; /* structdb: enum=mode */", "char m; /* structdb: enum=door */", 1), ("enum mode m;", "unsigned char m; /* structdb: enum=mode */", 0),
+    ("enum mode m;", "unsigned char m;", 1), ("unsigned char m;", "enum mode m;", 0), ("char m[2];", "char m[2]; /* structdb: enum=mode */", 1),
+    ("unsigned a : 2, rsvd : 6, b : 4;", "unsigned a : 2, c : 1, rsvd : 5, b : 4;", 0),
+    ("unsigned a : 2, rsvd : 6, b : 4;", "unsigned a : 2, c : 1, rsvd : 6, b : 4;", 1), ("char a, b;", "char a, reserved;", 1),
+    ("char a, reserved;", "char a;", 1), ("char reserved_memory[2];", "char a, b;", 1),
+    ("short m;", "short m; /* structdb: unit=V as=le scale=1 */", 0), ("short m; /* structdb: unit=V */", "short m; /* structdb: unit=mV */", 1),
+    ("short m;", "short m; /* structdb: scale=2 */", 1), ("short m;", "short m; /* structdb: as=be */", 1),
+    ("enum speed { SPEED_MIN, SPEED_MAX } m;", "enum speed { SPEED_MIN, SPEED_MID, SPEED_MAX } m;", 1),
+    ("enum limit { LOW, LIMIT_MAX = 9 } m;", "enum limit { LOW, LIMIT_MAX = 10 } m;", 1),
+    ("enum k { A, K_MAX } m;", "enum k { A, B, K_MAX } m;", 0), ("enum k { A, NUM_KINDS }; char v[NUM_KINDS];", "enum k { A, B, NUM_KINDS }; char v[NUM_KINDS];", 1),
+    ("enum k { A, B = A } m;", "enum k { B, A = B } m;", 0),
+    ("char n; struct { char v[2]; /* structdb: count=n */\n} in;", "char used; struct { char v[2]; /* structdb: count=used */\n} in;", 0),
+])
+def test_what_a_decoder_would_show_decides(old, new, status):
+    diff(*(f"{OTHERS}struct s {{\n{members}\n}};" for members in (old, new)), status=status)
+
+
+LISTED = CONFIG + "    messages: [{type: fix, id: 1, extra: 5}, {type: note, id: 2}]\n"
+
+
+@pytest.mark.parametrize("old, new, status, words", [
+    ("group, number", "number, group", 1, "'number' moved"), ("{start: START}", "{start: 0xb563}", 1, "from 0xb562 to 0xb563"),
+    ("    sync: {start: START}\n", "", 1, "no longer a sync"), ("fletcher8", "crc-16/modbus", 1, "'checksum' changed"),
+    ("from: 2", "from: 0", 1, "'checksum' changed"), ("<< 8", "<< 7", 1, "'id' changed"), ("length: length", "length: length - 2", 1, "'length' changed"),
+    ("as=le", "as=be", 1, "as= on 'length'"), ("1e-7", "1e-6", 1, "scale= on 'latitude'"), ("id: 2}", "id: 3}", 1, "no longer has the id 2"),
+    ("extra: 5", "extra: 6", 1, "extra changed"), ("fix, id: 1, extra: 5}, {type: note", "note, id: 1, extra: 5}, {type: fix", 1, "the id 1 stood for"),
+    ("    id:", "    framing: cobs\n    id:", 1, "'framing' changed"), ("    id:", "    trailer: 1\n    id:", 1, "'trailer' changed"),
+    ("    id:", "    short: zero-fill\n    id:", 1, "may now be short"), ("    id:", "    gaps: allowed\n    id:", 0, "'gaps' changed"),
+    ("group", "family", 0, "renamed to 'family'"), ("  link:", "  radio:", 0, "now 'radio'"), ("id: 2}", "id: 2}, {type: note, id: 9}", 0, "the new id 9"),
+    ("link_header", "envelope", 0, "renamed from"), ("group << 8", "group<<8", 0, "no change"),
+])
+def test_messages_covers_each_protocol(old, new, status, words):
+    configure(LISTED)
+    run("mv db.xml old.xml")
+    configure(LISTED.replace(old, new))
+    done = structdb("diff", "old.xml", "db.xml", "--messages", status=status)
+    assert words in done.out and not done.err
+
+
+def test_with_no_protocol_the_header_is_given_by_name():
+    diff(BASE, BASE.replace("int s;", "float s;"), status=1)
+    assert "header is not covered" in structdb("diff", "old.xml", "new.xml", "--messages").err
+    assert not structdb("diff", "old.xml", "new.xml", "--messages", "--type", "spare", status=1).err
+
+
+def test_the_fingerprint_of_messages():
+    def both(source, config=CONFIG):
+        configure(config, source)
+        return [structdb("fingerprint", "db.xml", *options).out.strip() for options in ([], ["--messages"])]
+
+    source = SOURCE.replace("struct note { uint8_t", "enum level { LOW, QUIET = LOW };\nstruct note { enum level") + "void f(void) { struct local { int a; } v; }"
+    first = both(source)
+    for changed, differs in [(both(source.replace("void f", "void g")), [True, False]), (both(source.replace("LOW, QUIET = LOW", "QUIET, LOW = QUIET")), [False, True]),
+                             (both(source.replace("uint16_t speed", "int16_t speed")), [True, True]), (both(source, CONFIG.replace("from: 2", "from: 0")), [True, True]),
+                             (both(source, CONFIG.replace("group, number", "number, group")), [True, True])]:
+        assert [a != b for a, b in zip(first, changed)] == differs
+    assert "it is for other firmware" in decode("link", fix(1), "--fingerprint", first[1], status=2).err
+    both(source)
+    assert f"0x{first[1]}ULL" in structdb("fingerprint", "db.xml", "--messages", "--header").out
+    for value in first:
+        assert decode("link", fix(1), "--fingerprint", value).records
+        assert "speed = 1" in structdb("decode", ".", "link", "--fingerprint", value, stdin=fix(1)).out
+    configure("", "struct s { int a; };")
+    assert "cover nothing" in structdb("fingerprint", "db.xml", "--messages", status=2).err

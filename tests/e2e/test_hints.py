@@ -222,7 +222,8 @@ MESSAGE(plain,
     fix = record(done.db, "fix")
     assert (fix.get("messageId"), fix.get("description")) == ("1", "A fix.")
     assert [each.get("description") for each in fix.findall("field")] == ["North.", "How many.", None, None]
-    assert [field(done.db, "fix", name).get(key) for name, key in [("latitude", "unit"), (None, "selectedBy"), ("tail", "countedBy")]] == ["deg", "count", "count"]
+    wanted = [("latitude", "unit"), (None, "selectedBy"), ("tail", "countedBy")]
+    assert [field(done.db, "fix", name).get(key) for name, key in wanted] == ["deg", "count", "count"]
     assert [each.get("unit") for each in record(done.db, "plain").findall("field")] == ["V", None] and record(done.db, "plain").get("messageId") == "2"
 
 

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import M4, REPO, commands, structdb, write
+from support import CLANG, M4, PLUGIN, REPO, commands, run, structdb, write
 
 
 def lint(*options, status):
@@ -124,3 +124,64 @@ def test_sarif():
     (moved,) = results()[1]
     assert moved["partialFingerprints"] == result["partialFingerprints"]
     assert moved["locations"][0]["physicalLocation"]["region"] == {"startLine": 3, "startColumn": 24}
+
+
+@pytest.mark.parametrize("start, line_end", [("", "\n"), ("\ufeff", "\r\n")])
+def test_sarif_counts_characters(start, line_end):
+    line = "/* °C 🌡 */ struct %s { int n; char v[]; };"
+    write("a.c", start + line % "s" + line_end + line % "t")
+    lint("--sarif", "out.sarif", status=1)
+    (only,) = json.loads(Path("out.sarif").read_text())["runs"]
+    assert only["columnKind"] == "unicodeCodePoints" and "primaryLocationLineHash" not in str(only)
+    assert [each["locations"][0]["physicalLocation"]["region"]["startColumn"] for each in only["results"]] == [(line % "s").index("v[") + 1] * 2
+
+
+def test_ignored_paths():
+    write("vendor/chip.h", "struct chip { char *p; char v[]; }; /* structdb: id=1 */")
+    write("a.c", '#include "vendor/chip.h"\nstruct { int a; } own;')
+    assert len(lint(status=1).rules) == 3
+    for pattern in ("vendor", "vendor/", "vendor/*.h", "chip.h"):
+        assert lint("--ignore-path", pattern, status=1).rules == ["anonymous-record"]
+    write("structdb.yaml", "lint:\n  ignore-paths: [vendor]\n")
+    lint("--ignore-path", "a.c", status=0)
+
+
+def test_a_baseline_survives_a_moved_file():
+    write("a.c", """struct { int a; } loose; struct open { int n; char v[]; }; typedef __attribute__((packed)) struct { char a; int b; } late;
+#define TWO 2
+#pragma pack(TWO)
+struct wrong { char v[2]; /* structdb: count=absent */
+};
+struct m { char a; long b; char *p; union { float f; int i; } u; struct { char c; short d; } in; enum { A } e; }; /* structdb: id=1 */
+struct n { char a; }; /* structdb: id=1 */
+static void f(void) { static struct { int a; } local; }
+/* structdb: id=9 */
+""")
+    assert len(set(lint(status=1).rules)) == 9
+    lint("--write-baseline", "baseline.json", status=0)
+    run("mkdir src && mv a.c src/b.c")
+    assert "stale" not in lint("--baseline", "baseline.json", status=0).err
+
+
+@pytest.mark.parametrize("members, status", [
+    ("int8_t a; int32_t b; int16_t c, d; int8_t e;", 1), ("int8_t a; int32_t b; int16_t c; int8_t d;", 1), ("int16_t c, d; int32_t b; int8_t a; int64_t e;", 1),
+    ("int8_t renamed; int32_t b; int16_t c, d;", 0), ("int32_t first; int8_t a; int32_t b; int16_t c, d;", 0), ("int8_t a, more; int32_t b; int16_t c, d;", 0),
+])
+def test_a_baseline_hides_no_new_padding(members, status):
+    source = "#include <stdint.h>\nstruct m { %s }; /* structdb: id=1 */"
+    write("a.c", source % "int8_t a; int32_t b; int16_t c, d;")
+    lint("--write-baseline", "baseline.json", status=0)
+    write("a.c", source % members)
+    done = lint("--baseline", "baseline.json", status=status)
+    assert ("the baseline lacks some of this padding" in done.out) == bool(status) and "stale" not in done.err
+
+
+@pytest.mark.every_clang
+def test_the_wire_rules_follow_a_protocol_and_run_in_the_checker_alone():
+    write("a.c", "struct head { char id; short length; };\nstruct listed { char *p; };\nstruct hinted { long a; }; /* structdb: id=1 */\nstruct idle { char *p; };")
+    check = [CLANG, "--analyze", f"-fplugin={PLUGIN}", "-Xclang", "-analyzer-checker=embedded.StructDB", "a.c"]
+    assert re.findall(r"a.c:(\d+):\d+: warning", run(*check).err) == ["3"]
+    write("structdb.yaml", "protocols:\n  link: {header: head, id: id, length: length, messages: [{type: listed, id: 7}]}\n")
+    assert lint(status=1).rules == ["implicit-padding", "pointer-member", "compiler-dependent-width"]
+    done = run(*check, "-Xclang", "-analyzer-config", "-Xclang", "embedded.StructDB:Config=structdb.yaml")
+    assert sorted(re.findall(r"a.c:(\d+):\d+: warning", done.err)) == ["1", "2", "3"]

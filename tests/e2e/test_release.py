@@ -26,6 +26,15 @@ def test_version_2_files_still_open_whole():
     assert structdb("decode", database, "checked", folder / "frames.bin", "-f", "json").out == (folder / "frames.json").read_text()
     assert structdb("fingerprint", database).out.strip() == load(database).get("fingerprint")
     assert structdb("merge", database).out == database.read_text()
+    assert structdb("fingerprint", database, "--messages").out == (folder / "messages.fingerprint").read_text()
+
+
+def test_a_baseline_of_version_2_still_holds():
+    write("padded.c", (REPO / "tests/compat/v2/padded.c").read_text())
+    gate = ["lint", "--cc", M4, "padded.c", "--baseline", REPO / "tests/compat/v2/baseline.json"]
+    assert "0 findings, and 1 in the baseline" in structdb(*gate).err
+    run("sed -i s/uint32_t/uint64_t/ padded.c")
+    structdb(*gate, status=1)
 
 
 @pytest.mark.every_clang

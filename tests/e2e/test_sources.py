@@ -89,7 +89,8 @@ def test_a_slow_frame_is_waited_for():
     assert next_speed(process) == 1 and process.communicate() and process.returncode == 0
 
 
-@pytest.mark.parametrize("baud, options, wanted", [(250000, [], 0), (74880, ["--flow", "rtscts"], termios.CRTSCTS), (4098, ["--stop-bits", "2"], termios.CSTOPB)])
+@pytest.mark.parametrize("baud, options, wanted", [(250000, [], 0), (74880, ["--flow", "rtscts"], termios.CRTSCTS),
+                                                   (4098, ["--stop-bits", "2"], termios.CSTOPB)])
 def test_a_serial_port_is_set_up_and_put_back(baud, options, wanted):
     configure()
     device, port = pty.openpty()
@@ -159,7 +160,8 @@ def test_relatives_of_those_shapes(text, expected, byte):
     (":0100000041BE\n:0100020042BB", "line 2: the address"), ("[30, 31]", "decimal or hexadecimal"), ("{1, 256}", "not a byte in decimal"),
     ("0x20000100: 3130 3332", "shows words"), ("20000100 = 3130 3332", "shows words"), ("0x100 <v>:\t0x3130\t0x3332", "x/xb"),
     ("0x100 <v>:\t48\t49", "line 1"), ("0000000  48  49  50", "line 1"), ("41 42\n00000000: 4142  AB", "line 2: this line is not part"),
-    ("00: 41 42\n43 44", "line 2: this line is not part"), ("00: 41 42\n10: 43", "a line is missing"), ("I (1) a: 41 42\nI (2) b: 43 44", "keep the lines of one"),
+    ("00: 41 42\n43 44", "line 2: this line is not part"), ("00: 41 42\n10: 43", "a line is missing"),
+    ("I (1) a: 41 42\nI (2) b: 43 44", "keep the lines of one"),
     ("I (1) a: 41 42 4", "not whole bytes"), ("b'\\q'", "Python does not"), ("0000  01 02 03 04 | 05 06 07 08", "not whole bytes"),
     ("01 02 | 03 04", "not whole bytes"), ("DEADBEEF 01 02", "offset or data"), ("AA55  01 02", "offset or data"),
     ("0000  01 02 03 04  0g 06", "not whole bytes"),

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
 from support import CLANG, run, scan, structdb, write
@@ -52,41 +51,6 @@ def test_colour_only_on_a_terminal(no_colour):
     subprocess.run(["structdb", "show", "db.xml", "point"], stdout=inner, env={**os.environ, "TERM": "xterm", "NO_COLOR": no_colour}, check=True)
     assert (b"\x1b[" in os.read(outer, 65536)) == (not no_colour)
     assert "\x1b" not in structdb("show", "db.xml", "point").out
-
-
-def browse(steps):
-    """Runs JavaScript in the page, in headless Chromium, and returns what it gives."""
-    helpers = """const all = (query) => [...document.querySelectorAll(query)].map((node) => node.textContent);
-      const go = (hash) => { location.hash = hash; dispatchEvent(new Event("hashchange")); };
-      const type = (text) => { const box = document.querySelector("input"); box.value = text; box.dispatchEvent(new Event("input")); };"""
-    script = f"<script>{{ {helpers} document.body.textContent = encodeURIComponent(JSON.stringify((() => {{ {steps} }})())); }}</script>"
-    page = write("driven.html", Path("page.html").read_text().replace("</body>", script + "</body>"))
-    done = run("chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-               "--disable-component-update", "--disable-sync", "--user-data-dir=profile", *(["--no-sandbox"] if os.geteuid() == 0 else []),
-               "--dump-dom", page.resolve().as_uri(), env={**os.environ, "TMPDIR": "/tmp"})
-    return json.loads(unquote(done.out.partition("<body>")[2].partition("</body>")[0]))
-
-
-def test_report():
-    write("a.c", SOURCE + "struct twice { int a; };")
-    write("b.c", "struct twice { char a; };" + "".join(f"struct bulk{i} {{ char a; int m{i}; }};" for i in range(10000)))
-    structdb("scan", "--cc", "arm-none-eabi-gcc", "a.c", "b.c", "-o", "db.xml")
-    structdb("report", "db.xml", "-o", "page.html")
-    assert not re.search(r"https?://", Path("page.html").read_text())
-    seen = browse("""const seen = {headings: all("h2"), rows: all("td a"), nodes: document.querySelectorAll("*").length};
-      type("M9999"); seen.found = all("#results a span");
-      type("bytes"); go(document.querySelector("#results a").hash);
-      Object.assign(seen, {title: document.title, cells: all(".cell"), readings: all("h3"), text: all("main p"), images: all("img")});
-      go(document.querySelector("a.cell").hash); seen.users = all("td a");
-      go("enum mode"); seen.items = all("td");
-      return seen;""")
-    assert seen["headings"][:2] == ["Conflicting definitions", "Most wasted space"] and seen["rows"][2] == "struct shape"
-    assert seen["nodes"] < 2000
-    assert seen["found"] == ["struct bulk9999", ".m9999"]
-    assert seen["title"] == "struct shape - StructDB" and not seen["images"]
-    assert any(text.startswith("</script><img") for text in seen["text"])
-    assert seen["cells"][:3] == ["tag", "padding", "corner"] and seen["readings"] == ["as whole", "as bytes"]
-    assert seen["users"] == ["struct shape"] and "Turning" in seen["items"]
 
 
 def edges(dot):

@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
   structdb_xml_write(db, nowhere());
   structdb_report_write(db, "", nowhere());
   g_free(structdb_type_graph(db, NULL, -1, false));
-  g_autoptr(GPtrArray) changes = structdb_diff(known, db, NULL, NULL);
+  g_autoptr(GPtrArray) changes = structdb_diff(known, db, NULL, NULL, true);
   structdb_diff_print(changes, false, STRUCTDB_DIFF_MARKDOWN, nowhere());
   g_autoptr(GPtrArray) findings = structdb_findings_new();
   structdb_check_conflicts(findings, db);

@@ -62,6 +62,7 @@ static void free_finding(void *pointer) {
   g_free(finding->subject);
   g_free(finding->message);
   g_free(finding->file);
+  g_clear_pointer(&finding->padding, g_array_unref);
   g_free(finding);
 }
 

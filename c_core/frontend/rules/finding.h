@@ -16,6 +16,12 @@ extern const structdb_rule_info structdb_rules_table[STRUCTDB_RULE_COUNT];
 /* Adds a bit to `mask` for each name in a list that commas, colons or spaces divide. */
 bool structdb_rules_parse(const char *list, unsigned *mask, GError **error);
 
+/* Padding that is sent. */
+typedef struct structdb_padding {
+  const char *after; /* the member before it; lent by the database */
+  uint64_t offset_bits, size_bits;
+} structdb_padding;
+
 typedef struct structdb_finding {
   structdb_rule rule;
   char *subject; /* the type and member: with the rule and file, what a baseline remembers */
@@ -24,6 +30,7 @@ typedef struct structdb_finding {
   uint32_t line;
   uint32_t column;
   uint32_t origin;
+  GArray *padding; /* of structdb_padding, for that rule alone */
 } structdb_finding;
 
 /* A list that owns its structdb_findings. */

@@ -81,7 +81,7 @@ static char *padding_advice(const structdb_type *record, uint64_t wasted_bits) {
 static void check_padding(const checker *self, const structdb_type *record) {
   g_autoptr(GArray) holes = structdb_record_holes(record);
   uint64_t wasted_bits = 0;
-  const structdb_member *before = NULL;
+  g_autoptr(GArray) sent = g_array_new(FALSE, FALSE, sizeof(structdb_padding));
   for (size_t h = 0; h < holes->len; h++) {
     structdb_hole hole = g_array_index(holes, structdb_hole, h);
     const structdb_member *neighbour = NULL;
@@ -96,17 +96,21 @@ static void check_padding(const checker *self, const structdb_type *record) {
     /* What lies after the start of a final open array holds its elements. */
     if (ignored || !neighbour || hole.offset_bits >= end_of_data_bits(record))
       continue;
-    before = before ? before : neighbour;
+    structdb_padding padding = {structdb_member_label(neighbour), hole.offset_bits, hole.size_bits};
+    g_array_append_val(sent, padding);
     wasted_bits += hole.size_bits;
   }
-  if (!before)
+  if (!sent->len)
     return;
   g_autofree char *who = subject(self, record);
   g_autofree char *amount = structdb_bits_text(wasted_bits);
   g_autofree char *advice = padding_advice(record, wasted_bits);
-  structdb_findings_add(self->findings, STRUCTDB_RULE_PADDING, record, NULL,
-                        "%s has %s of implicit padding, first after '%s'; %s", who, amount,
-                        structdb_member_label(before), advice);
+  structdb_finding *finding =
+      structdb_findings_add(self->findings, STRUCTDB_RULE_PADDING, record, NULL,
+                            "%s has %s of implicit padding, first after '%s'; %s", who, amount,
+                            g_array_index(sent, structdb_padding, 0).after, advice);
+  if (finding)
+    finding->padding = g_steal_pointer(&sent);
 }
 
 static const char *unqualified(const char *written) {

@@ -1,6 +1,7 @@
 #include "library/model/lookup.h"
 
 #include "library/base/nearest.h"
+#include "library/model/sent.h"
 
 #include <string.h>
 
@@ -82,12 +83,9 @@ static GPtrArray *find_all(const structdb_db *db, const char *name) {
   return matches;
 }
 
-GPtrArray *structdb_db_messages(const structdb_db *db, bool with_ids, char *const *names,
+GPtrArray *structdb_db_messages(const structdb_db *db, bool with_sent, char *const *names,
                                 GError **error) {
-  g_autoptr(GPtrArray) messages = g_ptr_array_new();
-  for (size_t i = 0; with_ids && i < db->types->len; i++)
-    if (structdb_db_type(db, i)->hints->id.text)
-      g_ptr_array_add(messages, structdb_db_type(db, i));
+  g_autoptr(GPtrArray) messages = with_sent ? structdb_db_sent_types(db) : g_ptr_array_new();
   for (; names && *names; names++) {
     g_autoptr(GPtrArray) matches = find_all(db, *names);
     if (!matches->len) {

@@ -2,9 +2,20 @@
 
 #include "host/files.h"
 #include "host/process.h"
-#include "structdb/database.h"
+#include "library/model/sent.h"
 
 #include <string.h>
+
+bool structdb_has_fingerprint(const structdb_db *db, const char *fingerprint) {
+  g_autofree char *of_sent = structdb_db_sent_fingerprint(db);
+  return !strcmp(db->fingerprint, fingerprint) || !g_strcmp0(of_sent, fingerprint);
+}
+
+char *structdb_fingerprints_text(const structdb_db *db) {
+  g_autofree char *of_sent = structdb_db_sent_fingerprint(db);
+  return of_sent ? g_strdup_printf("%s (--messages: %s)", db->fingerprint, of_sent)
+                 : g_strdup(db->fingerprint);
+}
 
 /* Also adds a line about the file to `seen`. */
 static bool has_fingerprint(const char *path, const char *fingerprint, GString *seen) {
@@ -14,8 +25,9 @@ static bool has_fingerprint(const char *path, const char *fingerprint, GString *
     g_string_append_printf(seen, "\n  %s", unreadable->message);
     return false;
   }
-  g_string_append_printf(seen, "\n  %s  %s", structdb_db_fingerprint(db), path);
-  bool matches = !strcmp(structdb_db_fingerprint(db), fingerprint);
+  g_autofree char *own = structdb_fingerprints_text(db);
+  g_string_append_printf(seen, "\n  %s  %s", own, path);
+  bool matches = structdb_has_fingerprint(db, fingerprint);
   structdb_db_close(db);
   return matches;
 }

@@ -16,6 +16,7 @@ const char *const structdb_change_names[STRUCTDB_CHANGE_COUNT] = {
     [STRUCTDB_CHANGE_MEMBER_RENAMED] = "member-renamed",
     [STRUCTDB_CHANGE_MEMBER_RESIZED] = "member-resized",
     [STRUCTDB_CHANGE_MESSAGE_ID_CHANGED] = "message-id-changed",
+    [STRUCTDB_CHANGE_PROTOCOL_CHANGED] = "protocol-changed",
     [STRUCTDB_CHANGE_TYPE_ADDED] = "type-added",
     [STRUCTDB_CHANGE_TYPE_CHANGED] = "type-changed",
     [STRUCTDB_CHANGE_TYPE_REMOVED] = "type-removed",
@@ -40,5 +41,9 @@ structdb_change *structdb_diff_note(structdb_differ *differ, structdb_severity s
   change->text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   g_ptr_array_add(differ->changes, change);
+  GPtrArray *of_type = g_hash_table_lookup(differ->by_cause, type);
+  if (!of_type)
+    g_hash_table_insert(differ->by_cause, (structdb_type *)type, of_type = g_ptr_array_new());
+  g_ptr_array_add(of_type, change);
   return change;
 }

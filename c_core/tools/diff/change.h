@@ -26,6 +26,7 @@ typedef enum structdb_change_kind {
   STRUCTDB_CHANGE_MEMBER_RENAMED,
   STRUCTDB_CHANGE_MEMBER_RESIZED,
   STRUCTDB_CHANGE_MESSAGE_ID_CHANGED,
+  STRUCTDB_CHANGE_PROTOCOL_CHANGED,
   STRUCTDB_CHANGE_TYPE_ADDED,
   STRUCTDB_CHANGE_TYPE_CHANGED,
   STRUCTDB_CHANGE_TYPE_REMOVED,
@@ -47,14 +48,24 @@ typedef struct structdb_change {
   GPtrArray *reaches;         /* the named records that hold the cause, lent by the new database */
 } structdb_change;
 
+/* Where a member lies, in the old database and in the new, for the hints inside the type that it
+ * holds. */
+typedef struct structdb_holder {
+  const structdb_scope *scopes[2];
+  uint64_t offsets_bits[2];
+  unsigned selector_bits; /* of its select= hint; else 0 */
+} structdb_holder;
+
 typedef struct structdb_differ structdb_differ;
 
 /* The state of one comparison. */
 struct structdb_differ {
   const structdb_db *before, *after;
   GPtrArray *changes;
-  GHashTable *compared; /* a type of the old database to the new ones that it was compared with */
-  GHashTable *paired;   /* types of the new database that have an old counterpart */
+  GHashTable *compared;   /* a type of the old database to the new ones that it was compared with */
+  GHashTable *paired;     /* types of the new database that have an old counterpart */
+  GHashTable *by_cause;   /* a type to the changes that were noted in it */
+  structdb_holder holder; /* of the types in hand; all zeros if they stand alone */
 
   /* Compares the types that two members hold. Types nest, so the parts call back to the whole. */
   void (*compare_held)(structdb_differ *differ, const structdb_type *before,

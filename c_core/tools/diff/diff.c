@@ -1,6 +1,8 @@
 /* Finds each type's counterpart in the other database, and what each change reaches. */
 #include "tools/diff/diff.h"
 
+#include "tools/diff/protocols.h"
+#include "tools/diff/successors.h"
 #include "tools/diff/types.h"
 
 #include <string.h>
@@ -40,42 +42,6 @@ static const structdb_type *namesake(const structdb_db *db, const structdb_type 
   return best;
 }
 
-/* How two enums with no name are known to be one. */
-static bool shares_enumerator(const structdb_type *a, const structdb_type *b) {
-  if (a->name || b->name || !a->item_count)
-    return false;
-  const char *first = a->items[0].name;
-  const char *last = a->items[a->item_count - 1].name;
-  for (size_t i = 0; i < b->item_count; i++)
-    if (!strcmp(first, b->items[i].name) || !strcmp(last, b->items[i].name))
-      return true;
-  return false;
-}
-
-static bool decode_alike(const structdb_type *a, const structdb_type *b) {
-  return a->decoding_hash == b->decoding_hash;
-}
-
-static bool are_related(const structdb_type *a, const structdb_type *b) {
-  bool same_id = a->hints->id.text && structdb_id_hints_equal(a->hints->id, b->hints->id);
-  bool same_name = a->name && !g_strcmp0(a->name, b->name) && !a->use == !b->use;
-  return same_id || same_name || shares_enumerator(a, b);
-}
-
-/* The new name of a type that has lost its old one. */
-static const structdb_type *successor(const structdb_differ *differ, const structdb_type *type,
-                                      const GPtrArray *unpaired) {
-  bool (*const tests[])(const structdb_type *, const structdb_type *) = {decode_alike, are_related};
-  for (size_t t = 0; t < G_N_ELEMENTS(tests); t++) {
-    for (size_t i = 0; i < unpaired->len; i++) {
-      const structdb_type *other = unpaired->pdata[i];
-      if (tests[t](type, other) && !g_hash_table_contains(differ->paired, other))
-        return other;
-    }
-  }
-  return NULL;
-}
-
 /* All types that stand alone, or the roots. */
 static GPtrArray *candidates(const structdb_db *db, const GPtrArray *roots) {
   GPtrArray *types = g_ptr_array_new();
@@ -93,15 +59,15 @@ static void pair_all(structdb_differ *differ, const GPtrArray *old, const GPtrAr
       structdb_diff_types(differ, old->pdata[i], other);
   }
   g_autoptr(GPtrArray) all_new = candidates(differ->after, NULL);
-  g_autoptr(GPtrArray) unpaired = g_ptr_array_new();
+  g_autoptr(GHashTable) unpaired = structdb_successors_new();
   for (size_t i = 0; i < all_new->len; i++)
     if (!namesake(differ->before, all_new->pdata[i]))
-      g_ptr_array_add(unpaired, all_new->pdata[i]);
+      structdb_successors_add(unpaired, all_new->pdata[i]);
   for (size_t i = 0; i < old->len; i++) {
     const structdb_type *type = old->pdata[i];
     if (g_hash_table_contains(differ->compared, type))
       continue;
-    const structdb_type *other = successor(differ, type, unpaired);
+    const structdb_type *other = structdb_successors_find(unpaired, differ, type);
     if (other)
       structdb_diff_types(differ, type, other);
     else if (!type->use || !type->use->by_name || namesake(differ->after, type->use->ref))
@@ -183,19 +149,30 @@ static int by_severity(const void *left, const void *right) {
 }
 
 GPtrArray *structdb_diff(const structdb_db *before, const structdb_db *after,
-                         const GPtrArray *old_roots, const GPtrArray *new_roots) {
+                         const GPtrArray *old_roots, const GPtrArray *new_roots,
+                         bool with_protocols) {
   g_autoptr(GHashTable) compared =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
   g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
-  structdb_differ differ = {before,   after,  g_ptr_array_new_with_free_func(free_change),
-                            compared, paired, structdb_diff_types};
+  g_autoptr(GHashTable) by_cause =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  structdb_differ differ = {.before = before,
+                            .after = after,
+                            .changes = g_ptr_array_new_with_free_func(free_change),
+                            .compared = compared,
+                            .paired = paired,
+                            .by_cause = by_cause,
+                            .compare_held = structdb_diff_types};
   if (before->target.big_endian != after->target.big_endian)
     structdb_diff_note(&differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_BYTE_ORDER_CHANGED, NULL, NULL,
                        "the target's byte order changed to %s-endian",
                        after->target.big_endian ? "big" : "little");
   g_autoptr(GPtrArray) old = candidates(before, old_roots);
   g_autoptr(GPtrArray) new = candidates(after, new_roots);
+  if (with_protocols)
+    structdb_diff_protocols(&differ);
   pair_all(&differ, old, new);
+  structdb_diff_shared_ids(&differ, new);
   find_reach(&differ);
   g_ptr_array_sort(differ.changes, by_severity);
   return differ.changes;

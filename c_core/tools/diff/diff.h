@@ -12,10 +12,11 @@
 /* Returns the structdb_changes, which the list owns. If `old_roots` is given, only those types and
  * what they hold are compared, and `new_roots` are their like in the new database. */
 GPtrArray *structdb_diff(const structdb_db *before, const structdb_db *after,
-                         const GPtrArray *old_roots, const GPtrArray *new_roots);
+                         const GPtrArray *old_roots, const GPtrArray *new_roots,
+                         bool with_protocols);
 
 /* Stores the roots of the old database and of the new: the types that `names` name and, with
- * `messages`, those that have an id= hint. The caller frees both lists, even if this fails. */
+ * `messages`, those that are sent. The caller frees both lists, even if this fails. */
 bool structdb_diff_find_roots(structdb_db *const dbs[2], bool messages, char **names,
                               GPtrArray *roots[2], GError **error);
 

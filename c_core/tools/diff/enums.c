@@ -1,5 +1,7 @@
 #include "tools/diff/enums.h"
 
+#include "tools/diff/conventions.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -22,14 +24,17 @@ static void diff_old_item(structdb_differ *differ, const structdb_type *before,
   g_autofree char *old_value = structdb_item_value_text(before, item);
   g_autofree char *new_value = now ? structdb_item_value_text(after, now) : NULL;
   structdb_change *change = NULL;
+  bool only_counts =
+      structdb_is_sentinel(before, item) && (!now || structdb_is_sentinel(after, now));
+  structdb_severity severity = only_counts ? STRUCTDB_COMPATIBLE : STRUCTDB_BREAKING;
   if (!now)
-    change =
-        structdb_diff_note(differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_ENUMERATOR_REMOVED, after,
-                           NULL, "enumerator %s (%s) was removed", item->name, old_value);
+    change = structdb_diff_note(differ, severity, STRUCTDB_CHANGE_ENUMERATOR_REMOVED, after, NULL,
+                                "enumerator %s (%s) was removed", item->name, old_value);
   else if (now->value != item->value)
-    change = structdb_diff_note(differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_ENUMERATOR_CHANGED,
-                                after, NULL, "enumerator %s changed from %s to %s", item->name,
-                                old_value, new_value);
+    change =
+        structdb_diff_note(differ, severity, STRUCTDB_CHANGE_ENUMERATOR_CHANGED, after, NULL,
+                           "enumerator %s%s changed from %s to %s", item->name,
+                           only_counts ? ", which counts the others," : "", old_value, new_value);
   else if (strcmp(now->name, item->name) != 0)
     change =
         structdb_diff_note(differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_ENUMERATOR_RENAMED, after,
@@ -38,6 +43,32 @@ static void diff_old_item(structdb_differ *differ, const structdb_type *before,
     change->member = item->name;
   if (now)
     g_hash_table_remove(unseen, now->name);
+}
+
+/* A value to the enumerator that it is shown as. */
+static GHashTable *index_values(const structdb_type *type) {
+  GHashTable *index = g_hash_table_new(g_int64_hash, g_int64_equal);
+  for (size_t i = type->item_count; i-- > 0;)
+    g_hash_table_insert(index, &type->items[i].value, &type->items[i]);
+  return index;
+}
+
+static void diff_shown_names(structdb_differ *differ, const structdb_type *before,
+                             const structdb_type *after) {
+  g_autoptr(GHashTable) old_shown = index_values(before);
+  g_autoptr(GHashTable) new_shown = index_values(after);
+  g_autoptr(GHashTable) new_items = index_items(after);
+  for (size_t i = 0; i < before->item_count; i++) {
+    const structdb_item *item = &before->items[i];
+    const structdb_item *kept = g_hash_table_lookup(new_items, item->name);
+    const structdb_item *shown = g_hash_table_lookup(new_shown, &item->value);
+    bool was_shown = g_hash_table_lookup(old_shown, &item->value) == item;
+    if (was_shown && kept && kept->value == item->value && shown != kept)
+      structdb_diff_note(differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_ENUMERATOR_RENAMED, after,
+                         NULL, "%s is now shown as %s, which has the same value", item->name,
+                         shown->name)
+          ->member = item->name;
+  }
 }
 
 /* A change of sign alone is harmless while every old value reads the same either way. */
@@ -64,6 +95,7 @@ void structdb_diff_enums(structdb_differ *differ, const structdb_type *before,
   g_autoptr(GHashTable) unseen = index_items(after);
   for (size_t i = 0; i < before->item_count; i++)
     diff_old_item(differ, before, &before->items[i], after, old_items, unseen);
+  diff_shown_names(differ, before, after);
   for (size_t i = 0; i < after->item_count; i++) {
     g_autofree char *value = structdb_item_value_text(after, &after->items[i]);
     if (g_hash_table_contains(unseen, after->items[i].name))

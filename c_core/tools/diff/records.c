@@ -1,87 +1,22 @@
 #include "tools/diff/records.h"
 
+#include "tools/diff/hints.h"
 #include "tools/diff/uses.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-/* A member as a decoder sees it: one of an anonymous struct counts as its parent's. */
-typedef struct leaf {
-  const structdb_member *member;
-  const structdb_type *owner;
-  uint64_t offset_bits;
-  struct leaf *match;
-} leaf;
-
 typedef struct comparison {
   structdb_differ *differ;
   const structdb_type *before, *after;
   GArray *old, *new;
-  GHashTable *renames;   /* an old member's name to its new one */
+  const structdb_pairing *pairing;
   structdb_change *root; /* the latest change that explains why later members moved */
   bool explained;        /* a held type changed size, and is reported itself */
   GPtrArray *moved;
 } comparison;
 
-enum { MAX_NAMED = 4, MAX_LEAVES = 1 << 20 };
-
-/* An anonymous record with a selector or cases decodes as a whole, so it is compared as one. */
-static bool counts_as_its_members(const structdb_member *member) {
-  if (member->role != STRUCTDB_ROLE_FIELD || !structdb_member_is_transparent(member))
-    return false;
-  bool is_selected = member->hints->select.text || member->hints->cases.text ||
-                     structdb_record_has_cases(member->use->ref);
-  return member->use->size_bits && !is_selected;
-}
-
-static void flatten(const structdb_type *record, uint64_t offset_bits, GArray *leaves) {
-  for (size_t i = 0; i < record->member_count && leaves->len < MAX_LEAVES; i++) {
-    const structdb_member *member = &record->members[i];
-    leaf next = {member, record, offset_bits + member->offset_bits, NULL};
-    if (counts_as_its_members(member))
-      flatten(member->use->ref, next.offset_bits, leaves);
-    else if (member->name || !member->is_bitfield)
-      g_array_append_val(leaves, next);
-  }
-}
-
-static leaf *at(const GArray *leaves, size_t index) {
-  return &g_array_index(leaves, leaf, index);
-}
-
-static uint64_t end_bits(const leaf *item) {
-  return item->offset_bits + structdb_member_bits(item->member);
-}
-
-static bool same_name(const leaf *a, const leaf *b) {
-  return a->member->role == b->member->role &&
-         !strcmp(structdb_member_label(a->member), structdb_member_label(b->member));
-}
-
-static bool same_layout(const leaf *a, const leaf *b) {
-  if (a->offset_bits != b->offset_bits || end_bits(a) != end_bits(b))
-    return false;
-  const structdb_use *first = a->member->use;
-  const structdb_use *second = b->member->use;
-  return a->member->role == b->member->role && first->kind == second->kind &&
-         structdb_use_element(first)->encoding == structdb_use_element(second)->encoding;
-}
-
-static void pair(const comparison *self, bool (*alike)(const leaf *, const leaf *)) {
-  for (size_t o = 0; o < self->old->len; o++) {
-    leaf *old = at(self->old, o);
-    /* Starting at the same index makes the common case, in which little moved, linear. */
-    for (size_t n = 0; !old->match && n < self->new->len; n++) {
-      leaf *new = at(self->new, (o + n) % self->new->len);
-      if (new->match || !alike(old, new))
-        continue;
-      old->match = new;
-      new->match = old;
-      if (old->member->name && new->member->name)
-        g_hash_table_insert(self->renames, (char *)old->member->name, (char *)new->member->name);
-    }
-  }
-}
+enum { MAX_NAMED = 4 };
 
 static char *place(uint64_t offset_bits) {
   return offset_bits % 8 ? g_strdup_printf("bit %" PRIu64, offset_bits)
@@ -109,7 +44,7 @@ static void set_root(comparison *self, structdb_change *change) {
   self->root = change;
 }
 
-static void note_move(comparison *self, const leaf *old, const leaf *new) {
+static void note_move(comparison *self, const structdb_leaf *old, const structdb_leaf *new) {
   const char *label = structdb_member_label(new->member);
   if (self->root) {
     g_ptr_array_add(self->moved, (char *)label);
@@ -122,48 +57,33 @@ static void note_move(comparison *self, const leaf *old, const leaf *new) {
   }
 }
 
-static void compare_hint(const comparison *self, const leaf *new, const char *key,
-                         const char *before, const char *after) {
-  const char *renamed = before ? g_hash_table_lookup(self->renames, before) : NULL;
-  if (g_strcmp0(renamed ? renamed : before, after) != 0)
-    structdb_diff_note(self->differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_HINT_CHANGED, self->after,
-                       new->member, "the hint %s= on '%s' changed from %s to %s", key,
-                       structdb_member_label(new->member), before ? before : "nothing",
-                       after ? after : "nothing");
-}
-
-static void compare_hints(const comparison *self, const leaf *old, const leaf *new) {
-  const structdb_hints *before = old->member->hints;
-  const structdb_hints *after = new->member->hints;
-  compare_hint(self, new, "count", before->count.text, after->count.text);
-  compare_hint(self, new, "select", before->select.text, after->select.text);
-  compare_hint(self, new, "case", before->cases.text, after->cases.text);
-  compare_hint(self, new, "scale", before->scale.exact, after->scale.exact);
-  compare_hint(self, new, "offset", before->offset.exact, after->offset.exact);
-  compare_hint(self, new, "unit", before->unit, after->unit);
-  compare_hint(self, new, "as", structdb_view_names[before->view],
-               structdb_view_names[after->view]);
-  if (before->enumeration && after->enumeration)
-    self->differ->compare_held(self->differ, before->enumeration, after->enumeration);
-  else
-    compare_hint(self, new, "enum", before->enumeration ? before->enumeration->key : NULL,
-                 after->enumeration ? after->enumeration->key : NULL);
+/* Those that were noted in the type, or in any that it holds. */
+static GPtrArray *changes_in(const structdb_differ *differ, const structdb_type *type) {
+  g_autoptr(GHashTable) inside = g_hash_table_new(NULL, NULL);
+  structdb_type_reach(type, inside);
+  g_autoptr(GList) types = g_hash_table_get_keys(inside);
+  GPtrArray *changes = g_ptr_array_new();
+  for (const GList *each = types; each; each = each->next) {
+    GPtrArray *of_type = g_hash_table_lookup(differ->by_cause, each->data);
+    if (of_type)
+      g_ptr_array_extend(changes, of_type, NULL, NULL);
+  }
+  return changes;
 }
 
 /* A held type that only grew at its end still breaks a holder that has more after it. */
-static void follow_growth(comparison *self, const leaf *old, const leaf *new) {
+static void follow_growth(comparison *self, const structdb_leaf *old, const structdb_leaf *new) {
   const structdb_type *held = structdb_use_element(new->member->use)->ref;
   bool displaces = new->member->use->kind == STRUCTDB_USE_ARRAY &&new->member->use->count != 1;
   for (size_t i = 0; i < self->old->len; i++) {
-    const leaf *later = at(self->old, i);
-    displaces |= later->offset_bits >= end_bits(old) && later->match &&
+    const structdb_leaf *later = structdb_leaf_at(self->old, i);
+    displaces |= later->offset_bits >= structdb_leaf_end_bits(old) && later->match &&
                  later->match->offset_bits != later->offset_bits;
   }
-  g_autoptr(GHashTable) inside = g_hash_table_new(NULL, NULL);
-  structdb_type_reach(held, inside);
-  for (size_t i = 0; i < self->differ->changes->len; i++) {
-    structdb_change *change = self->differ->changes->pdata[i];
-    if (change->severity == STRUCTDB_COMPATIBLE || !g_hash_table_contains(inside, change->cause))
+  g_autoptr(GPtrArray) changes = changes_in(self->differ, held);
+  for (size_t i = 0; i < changes->len; i++) {
+    structdb_change *change = changes->pdata[i];
+    if (change->severity == STRUCTDB_COMPATIBLE || !change->cause)
       continue;
     self->explained = true;
     if (!displaces || change->severity != STRUCTDB_GROWTH)
@@ -176,8 +96,8 @@ static void follow_growth(comparison *self, const leaf *old, const leaf *new) {
   }
 }
 
-static structdb_difference find_difference(const comparison *self, const leaf *old,
-                                           const leaf *new) {
+static structdb_difference find_difference(const comparison *self, const structdb_leaf *old,
+                                           const structdb_leaf *new) {
   structdb_use old_use = *old->member->use;
   structdb_use new_use = *new->member->use;
   bool has_width = old->member->is_bitfield || new->member->is_bitfield;
@@ -201,10 +121,10 @@ static structdb_difference find_difference(const comparison *self, const leaf *o
 
 /* For two members that are alike but for their place, and for what is inside a type that they hold.
  */
-static void compare_places(comparison *self, const leaf *old, const leaf *new) {
+static void compare_places(comparison *self, const structdb_leaf *old, const structdb_leaf *new) {
   const structdb_type *old_held = structdb_use_element(old->member->use)->ref;
   const structdb_type *new_held = structdb_use_element(new->member->use)->ref;
-  bool held_resized = old_held && old_held->size_bytes != new_held->size_bytes;
+  bool held_resized = old_held && new_held && old_held->size_bytes != new_held->size_bytes;
   if (held_resized)
     follow_growth(self, old, new);
   if (old->offset_bits == new->offset_bits)
@@ -216,13 +136,16 @@ static void compare_places(comparison *self, const leaf *old, const leaf *new) {
   self->explained = explained;
 }
 
-static void compare_pair(comparison *self, const leaf *old, const leaf *new) {
+static void compare_pair(comparison *self, const structdb_leaf *old, const structdb_leaf *new) {
   const char *label = structdb_member_label(new->member);
-  if (!same_name(old, new))
+  if (!structdb_leaves_have_one_name(old, new))
     structdb_diff_note(self->differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_MEMBER_RENAMED,
                        self->after, new->member, "member '%s' was renamed to '%s'",
                        structdb_member_label(old->member), label);
+  structdb_holder outer = self->differ->holder;
+  self->differ->holder = structdb_diff_holder(self->pairing, old, new);
   structdb_difference difference = find_difference(self, old, new);
+  self->differ->holder = outer;
   if (difference.text) {
     structdb_change_kind kind =
         difference.is_resize ? STRUCTDB_CHANGE_MEMBER_RESIZED : STRUCTDB_CHANGE_MEMBER_CHANGED;
@@ -232,15 +155,16 @@ static void compare_pair(comparison *self, const leaf *old, const leaf *new) {
   } else {
     compare_places(self, old, new);
   }
-  compare_hints(self, old, new);
+  structdb_diff_hints(self->pairing, old, new);
 }
 
-static bool overlaps_old(const comparison *self, const leaf *new) {
+static bool overlaps_old(const comparison *self, const structdb_leaf *new) {
   for (size_t i = 0; i < self->old->len; i++) {
-    const leaf *old = at(self->old, i);
+    const structdb_leaf *old = structdb_leaf_at(self->old, i);
     bool open = structdb_use_is_open(old->member->use) && i + 1 == self->old->len;
-    uint64_t old_end_bits = open ? UINT64_MAX : end_bits(old);
-    bool overlaps = new->offset_bits < old_end_bits && old->offset_bits < end_bits(new);
+    uint64_t old_end_bits = open ? UINT64_MAX : structdb_leaf_end_bits(old);
+    bool overlaps =
+        new->offset_bits < old_end_bits && old->offset_bits < structdb_leaf_end_bits(new);
     bool stayed = old->match && old->match->offset_bits == old->offset_bits;
     if (overlaps && !stayed)
       return true;
@@ -248,11 +172,11 @@ static bool overlaps_old(const comparison *self, const leaf *new) {
   return false;
 }
 
-static void note_addition(comparison *self, const leaf *new) {
+static void note_addition(comparison *self, const structdb_leaf *new) {
   const char *label = structdb_member_label(new->member);
   g_autofree char *where = place(new->offset_bits);
-  bool beyond =
-      end_bits(new) > self->before->size_bytes * 8 || structdb_use_is_open(new->member->use);
+  bool beyond = structdb_leaf_end_bits(new) > self->before->size_bytes * 8 ||
+                structdb_use_is_open(new->member->use);
   if (overlaps_old(self, new))
     set_root(self, structdb_diff_note(self->differ, STRUCTDB_BREAKING,
                                       STRUCTDB_CHANGE_MEMBER_INSERTED, self->after, new->member,
@@ -268,14 +192,15 @@ static void note_addition(comparison *self, const leaf *new) {
     structdb_diff_note(
         self->differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_MEMBER_ADDED, self->after, new->member,
         new->owner->kind == STRUCTDB_UNION ? "member '%s' was added to a union at %s"
-                                           : "member '%s' was added in former padding at %s",
+                                           : "member '%s' was added in unused space at %s",
         label, where);
 }
 
 /* Notes the old members, from `*next` on, that have no match and come before one that has. */
-static void note_removals(comparison *self, size_t *next, const leaf *until) {
-  for (; *next < self->old->len && (!until || at(self->old, *next) < until); ++*next) {
-    const leaf *old = at(self->old, *next);
+static void note_removals(comparison *self, size_t *next, const structdb_leaf *until) {
+  for (; *next < self->old->len && (!until || structdb_leaf_at(self->old, *next) < until);
+       ++*next) {
+    const structdb_leaf *old = structdb_leaf_at(self->old, *next);
     if (old->match)
       continue;
     set_root(self, structdb_diff_note(
@@ -307,18 +232,14 @@ static void compare_wholes(const comparison *self) {
 
 void structdb_diff_records(structdb_differ *differ, const structdb_type *before,
                            const structdb_type *after) {
-  g_autoptr(GArray) old = g_array_new(FALSE, FALSE, sizeof(leaf));
-  g_autoptr(GArray) new = g_array_new(FALSE, FALSE, sizeof(leaf));
-  g_autoptr(GHashTable) renames = g_hash_table_new(g_str_hash, g_str_equal);
+  g_auto(structdb_pairing) pairing;
+  structdb_pairing_init(&pairing, differ, before, after);
+  const GArray *new = pairing.new;
   g_autoptr(GPtrArray) moved = g_ptr_array_new();
-  comparison self = {differ, before, after, old, new, renames, NULL, false, moved};
-  flatten(before, 0, old);
-  flatten(after, 0, new);
-  pair(&self, same_name);
-  pair(&self, same_layout);
+  comparison self = {differ, before, after, pairing.old, pairing.new, &pairing, NULL, false, moved};
   size_t next_old = 0;
   for (size_t i = 0; i < new->len; i++) {
-    const leaf *item = at(new, i);
+    const structdb_leaf *item = structdb_leaf_at(new, i);
     if (item->match) {
       note_removals(&self, &next_old, item->match);
       compare_pair(&self, item->match, item);
@@ -328,5 +249,6 @@ void structdb_diff_records(structdb_differ *differ, const structdb_type *before,
   }
   note_removals(&self, &next_old, NULL);
   settle(&self);
+  structdb_diff_cases(&pairing);
   compare_wholes(&self);
 }

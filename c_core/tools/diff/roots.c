@@ -19,7 +19,6 @@ bool structdb_diff_find_roots(structdb_db *const dbs[2], bool messages, char **n
       return structdb_fail(error, "%s", unknown->message);
   }
   return roots[0]->len || roots[1]->len ||
-         structdb_fail(
-             error,
-             "neither database has an id= hint, so --messages would compare nothing; use --type");
+         structdb_fail(error, "neither database has an id= hint or a protocol, so --messages would "
+                              "compare nothing; use --type");
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { BASELINE_VERSION = 1 };
+enum { BASELINE_VERSION = 2 }; /* the latest, which adds `padding` */
 
 static int compare_identities(const void *left, const void *right) {
   const structdb_finding *a = *(structdb_finding *const *)left;
@@ -13,26 +13,41 @@ static int compare_identities(const void *left, const void *right) {
   return order ? order : (int)a->rule - (int)b->rule;
 }
 
+static json_t *describe_padding(const GArray *padding) {
+  json_t *list = padding ? json_array() : NULL;
+  for (size_t i = 0; padding && i < padding->len; i++) {
+    const structdb_padding *each = &g_array_index(padding, structdb_padding, i);
+    json_array_append_new(list, json_pack("{ss sI sI}", "after", each->after, "offsetBits",
+                                          (json_int_t)each->offset_bits, "sizeBits",
+                                          (json_int_t)each->size_bits));
+  }
+  return list;
+}
+
 bool structdb_baseline_write(const GPtrArray *findings, const char *path, GError **error) {
   g_autoptr(GPtrArray) sorted = g_ptr_array_new();
   g_ptr_array_extend(sorted, (GPtrArray *)findings, NULL, NULL);
   g_ptr_array_sort(sorted, compare_identities);
   json_t *entries = json_array();
+  int version = 1;
   for (size_t i = 0; i < sorted->len; i++) {
     const structdb_finding *finding = sorted->pdata[i];
     json_array_append_new(entries,
-                          json_pack("{ss ss ss}", "rule", structdb_rule_names[finding->rule],
-                                    "file", finding->file, "subject", finding->subject));
+                          json_pack("{ss ss ss so*}", "rule", structdb_rule_names[finding->rule],
+                                    "file", finding->file, "subject", finding->subject, "padding",
+                                    describe_padding(finding->padding)));
+    version = finding->padding ? 2 : version;
   }
   g_autoptr(json_t) baseline =
-      json_pack("{si so}", "structdb-baseline", BASELINE_VERSION, "findings", entries);
+      json_pack("{si so}", "structdb-baseline", version, "findings", entries);
   return structdb_json_write(baseline, path, error);
 }
 
 /* One finding that a baseline excuses. The texts are lent by its JSON. */
 typedef struct entry {
   const char *rule_name, *file, *subject;
-  int rule; /* -1 if this release has no such rule */
+  int rule;              /* -1 if this release has no such rule */
+  const json_t *padding; /* NULL in version 1, and then any is excused */
   bool matched;
 } entry;
 
@@ -51,7 +66,8 @@ static bool read_entries(const json_t *baseline, const char *path, GArray *entri
     const json_t *object = json_array_get(list, i);
     entry next = {.rule_name = structdb_json_text(object, "rule"),
                   .file = structdb_json_text(object, "file"),
-                  .subject = structdb_json_text(object, "subject")};
+                  .subject = structdb_json_text(object, "subject"),
+                  .padding = json_object_get(object, "padding")};
     if (!next.rule_name || !next.file || !next.subject)
       return structdb_fail(error, "%s: finding %zu lacks its rule, file or subject", path, i + 1);
     next.rule = structdb_rule_find(next.rule_name);
@@ -60,15 +76,51 @@ static bool read_entries(const json_t *baseline, const char *path, GArray *entri
   return true;
 }
 
+static uint64_t bits(const json_t *hole, const char *key) {
+  return (uint64_t)json_integer_value(json_object_get(hole, key));
+}
+
+/* A rename keeps a hole's place, and a move keeps the member before it. Each old hole excuses one.
+ */
+static bool has_new_padding(const structdb_finding *finding, const entry *excuse) {
+  if (!finding->padding || !excuse->padding)
+    return false;
+  size_t old_count = json_array_size(excuse->padding);
+  g_autofree bool *is_taken = g_new0(bool, old_count + 1);
+  for (size_t i = 0; i < finding->padding->len; i++) {
+    const structdb_padding *now = &g_array_index(finding->padding, structdb_padding, i);
+    size_t found = old_count;
+    for (size_t o = 0; o < old_count; o++) {
+      const json_t *old = json_array_get(excuse->padding, o);
+      bool has_neighbour = !g_strcmp0(structdb_json_text(old, "after"), now->after);
+      bool has_place =
+          bits(old, "offsetBits") <= now->offset_bits &&
+          now->offset_bits + now->size_bits <= bits(old, "offsetBits") + bits(old, "sizeBits");
+      bool is_as_large = bits(old, "sizeBits") >= now->size_bits;
+      if (!is_taken[o] && is_as_large && (has_neighbour || (has_place && found == old_count)))
+        found = o;
+    }
+    if (found == old_count)
+      return true;
+    is_taken[found] = true;
+  }
+  return false;
+}
+
 static bool take_match(GPtrArray *findings, const entry *excuse, bool same_file) {
   for (unsigned i = 0; i < findings->len; i++) {
-    const structdb_finding *finding = findings->pdata[i];
+    structdb_finding *finding = findings->pdata[i];
     if ((int)finding->rule != excuse->rule || strcmp(finding->subject, excuse->subject) != 0)
       continue;
-    if (!same_file || !g_strcmp0(finding->file, excuse->file)) {
+    if (same_file && g_strcmp0(finding->file, excuse->file) != 0)
+      continue;
+    if (has_new_padding(finding, excuse)) {
+      g_autofree char *message = finding->message;
+      finding->message = g_strconcat(message, "; the baseline lacks some of this padding", NULL);
+    } else {
       g_ptr_array_remove_index(findings, i);
-      return true;
     }
+    return true;
   }
   return false;
 }

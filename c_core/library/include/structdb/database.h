@@ -89,7 +89,10 @@ STRUCTDB_API structdb_error *structdb_db_open_memory(const void *bytes, size_t s
 /* Accepts NULL. */
 STRUCTDB_API void structdb_db_close(structdb_db *db);
 
-/* Sixteen hexadecimal digits that change when, and only when, decoding could. */
+/* Sixteen hexadecimal digits that cover the name, layout and hints of every type, sent or not, and
+ * the protocols. They miss the order of enumerators that have one value, of which the first is
+ * shown. `structdb fingerprint --messages` gives another number, which has that, and only what is
+ * sent. */
 STRUCTDB_API const char *structdb_db_fingerprint(const structdb_db *db);
 
 /* The target: its triple, whose ABI it has ("gcc" or "clang"), its byte order and pointers. */

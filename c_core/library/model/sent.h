@@ -1,0 +1,19 @@
+/* The part of a database that goes on the wire. */
+#ifndef STRUCTDB_LIBRARY_MODEL_SENT_H
+#define STRUCTDB_LIBRARY_MODEL_SENT_H
+
+#include "library/model/model.h"
+
+G_BEGIN_DECLS
+
+/* The types with an id= hint, and each protocol's header and messages, each once. */
+GPtrArray *structdb_db_sent_types(const structdb_db *db);
+
+/* Sixteen hexadecimal digits for those, all that they hold and the protocols; NULL if nothing is
+ * sent. Firmware carries the value, so how it is worked out is part of the format. The caller frees
+ * it. */
+char *structdb_db_sent_fingerprint(const structdb_db *db);
+
+G_END_DECLS
+
+#endif

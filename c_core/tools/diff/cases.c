@@ -1,0 +1,68 @@
+#include "tools/diff/hints.h"
+
+#include <inttypes.h>
+
+/* The member that a decoder shows; NULL if it shows them all. With no `selector`, that is for any
+ * value that no case names. */
+static const structdb_leaf *chosen(const GArray *leaves, const uint64_t *selector,
+                                   unsigned width_bits) {
+  const structdb_leaf *fallback = NULL;
+  for (size_t i = 0; i < leaves->len; i++) {
+    const structdb_leaf *item = structdb_leaf_at(leaves, i);
+    const structdb_case_hint *cases = &item->member->hints->cases;
+    for (size_t v = 0; selector && v < cases->value_count; v++)
+      if (structdb_case_matches(cases->values[v], *selector, width_bits))
+        return item;
+    fallback = cases->is_default ? item : fallback;
+  }
+  return fallback;
+}
+
+/* `blamed` has the members, old and new, that a break was told of. */
+static void compare_value(const structdb_pairing *pairing, const uint64_t *selector,
+                          GHashTable *blamed) {
+  const structdb_leaf *old = chosen(pairing->old, selector, pairing->selector_bits);
+  const structdb_leaf *new = chosen(pairing->new, selector, pairing->selector_bits);
+  if (!old || !old->match || old->match == new || g_hash_table_contains(blamed, old))
+    return;
+  g_hash_table_add(blamed, (structdb_leaf *)old);
+  g_hash_table_add(blamed, (structdb_leaf *)new);
+  g_autofree char *value =
+      selector ? g_strdup_printf("%" PRId64, (int64_t)*selector) : g_strdup("default");
+  g_autofree char *now =
+      new ? g_strdup_printf("'%s'", structdb_member_label(new->member)) : g_strdup("nothing");
+  structdb_diff_note(pairing->differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_HINT_CHANGED,
+                     pairing->after, (new ? new : old->match)->member,
+                     "case=%s chose '%s', and now chooses %s", value,
+                     structdb_member_label(old->member), now);
+}
+
+static void compare_values(const structdb_pairing *pairing, const GArray *leaves,
+                           GHashTable *blamed) {
+  for (size_t i = 0; i < leaves->len; i++) {
+    const structdb_case_hint *cases = &structdb_leaf_at(leaves, i)->member->hints->cases;
+    for (size_t v = 0; v < cases->value_count; v++)
+      compare_value(pairing, &cases->values[v], blamed);
+  }
+}
+
+void structdb_diff_cases(const structdb_pairing *pairing) {
+  g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
+  compare_values(pairing, pairing->old, blamed);
+  compare_values(pairing, pairing->new, blamed);
+  compare_value(pairing, NULL, blamed);
+  for (size_t i = 0; i < pairing->old->len; i++) {
+    const structdb_leaf *old = structdb_leaf_at(pairing->old, i);
+    if (!old->match || g_hash_table_contains(blamed, old) ||
+        g_hash_table_contains(blamed, old->match))
+      continue;
+    const char *before = old->member->hints->cases.text;
+    const char *after = old->match->member->hints->cases.text;
+    if (g_strcmp0(before, after) != 0)
+      structdb_diff_note(pairing->differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_HINT_CHANGED,
+                         pairing->after, old->match->member,
+                         "the hint case= on '%s' changed from %s to %s",
+                         structdb_member_label(old->match->member), before ? before : "nothing",
+                         after ? after : "nothing");
+  }
+}

@@ -1,0 +1,130 @@
+#include "tools/diff/hints.h"
+
+#include "tools/diff/uses.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct hint_change {
+  const char *key, *before, *after;
+  bool is_harmless;
+} hint_change;
+
+static void note(const structdb_pairing *pairing, const structdb_leaf *new, hint_change change) {
+  if (change.is_harmless && !g_strcmp0(change.before, change.after))
+    return;
+  structdb_diff_note(pairing->differ, change.is_harmless ? STRUCTDB_COMPATIBLE : STRUCTDB_BREAKING,
+                     STRUCTDB_CHANGE_HINT_CHANGED, pairing->after, new->member,
+                     "the hint %s= on '%s' changed from %s to %s", change.key,
+                     structdb_member_label(new->member), change.before ? change.before : "nothing",
+                     change.after ? change.after : "nothing");
+}
+
+structdb_holder structdb_diff_holder(const structdb_pairing *pairing, const structdb_leaf *old,
+                                     const structdb_leaf *new) {
+  const structdb_scope *scopes = pairing->scopes;
+  structdb_holder holder = {
+      {&scopes[0], &scopes[1]},
+      {scopes[0].offset_bits + old->offset_bits, scopes[1].offset_bits + new->offset_bits},
+      0};
+  const structdb_path_hint *select = &old->member->hints->select;
+  structdb_found selector;
+  if (select->text && structdb_scope_find(&scopes[0], select, &selector))
+    holder.selector_bits = (unsigned)structdb_member_bits(selector.member);
+  return holder;
+}
+
+static bool is_inside(const structdb_scope *scope, const structdb_path_hint *path) {
+  structdb_scope alone = {scope->record, 0, NULL};
+  structdb_found found;
+  return structdb_scope_find(&alone, path, &found);
+}
+
+/* If a member that keeps its name has moved, that is reported itself. */
+static bool lead_to_one_member(const structdb_pairing *pairing, const structdb_path_hint *before,
+                               const structdb_path_hint *after) {
+  if (!before->text || !after->text)
+    return !before->text && !after->text;
+  if (!strcmp(before->text, after->text))
+    return is_inside(&pairing->scopes[0], before) || !is_inside(&pairing->scopes[1], after);
+  structdb_found old;
+  structdb_found new;
+  return structdb_scope_find(&pairing->scopes[0], before, &old) &&
+         structdb_scope_find(&pairing->scopes[1], after, &new) &&
+         old.offset_bits == new.offset_bits &&structdb_member_bits(old.member) ==
+             structdb_member_bits(new.member) &&
+         old.member->use->encoding ==
+             new.member->use->encoding &&structdb_member_view(old.member) ==
+             structdb_member_view(new.member);
+}
+
+static void compare_path(const structdb_pairing *pairing, const structdb_leaf *new, const char *key,
+                         const structdb_path_hint *before, const structdb_path_hint *after) {
+  if (!lead_to_one_member(pairing, before, after))
+    note(pairing, new, (hint_change){key, before->text, after->text, false});
+}
+
+static hint_change compare_ratio(const char *key, const char *before, const char *after,
+                                 const char *plain) {
+  return (hint_change){key, before, after, !strcmp(before ? before : plain, after ? after : plain)};
+}
+
+static bool is_text(const structdb_member *member) {
+  const structdb_use *element = structdb_use_element(member->use);
+  structdb_view view = structdb_member_view(member);
+  bool is_plain_text = element != member->use && structdb_encoding_is_char(element->encoding) &&
+                       !member->hints->enumeration;
+  return view == STRUCTDB_VIEW_PLAIN ? is_plain_text : view == STRUCTDB_VIEW_TEXT;
+}
+
+static bool have_one_view(const structdb_member *old, const structdb_member *new) {
+  return old->hints->view == new->hints->view ||
+         (is_text(old) == is_text(new) &&
+          structdb_member_is_joined(old) == structdb_member_is_joined(new) &&
+          structdb_member_reads_big_endian(old) == structdb_member_reads_big_endian(new));
+}
+
+static const structdb_type *enum_of_type(const structdb_member *member) {
+  const structdb_use *element = structdb_use_element(member->use);
+  return element->kind == STRUCTDB_USE_ENUM ? element->ref : NULL;
+}
+
+static void compare_enums(const structdb_pairing *pairing, const structdb_leaf *old,
+                          const structdb_leaf *new) {
+  const structdb_hints *old_hints = old->member->hints;
+  const structdb_type *before =
+      old_hints->enumeration ? old_hints->enumeration : enum_of_type(old->member);
+  const structdb_type *after =
+      new->member->hints->enumeration ? new->member->hints->enumeration : enum_of_type(new->member);
+  bool is_hinted = old_hints->enumeration || new->member->hints->enumeration;
+  bool is_same_number = structdb_use_element(old->member->use)->encoding ==
+                        structdb_use_element(new->member->use)->encoding;
+  /* Without a hint, all but a change between an enum and its integer is found with the types. */
+  if (!is_hinted && (!before == !after || !is_same_number))
+    return;
+  if (before && after && !structdb_diff_is_other_type(pairing->differ, before, after)) {
+    pairing->differ->compare_held(pairing->differ, before, after);
+    return;
+  }
+  bool only_adds_names =
+      !before && !is_text(old->member) && !old_hints->scale.exact && !old_hints->offset.exact;
+  note(pairing, new,
+       (hint_change){"enum", before ? before->key : NULL, after ? after->key : NULL,
+                     only_adds_names});
+}
+
+void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *old,
+                         const structdb_leaf *new) {
+  const structdb_hints *before = old->member->hints;
+  const structdb_hints *after = new->member->hints;
+  compare_path(pairing, new, "count", &before->count, &after->count);
+  compare_path(pairing, new, "select", &before->select, &after->select);
+  note(pairing, new, compare_ratio("scale", before->scale.exact, after->scale.exact, "1"));
+  note(pairing, new, compare_ratio("offset", before->offset.exact, after->offset.exact, "0"));
+  bool keeps_unit = !before->unit || !after->unit || !strcmp(before->unit, after->unit);
+  note(pairing, new, (hint_change){"unit", before->unit, after->unit, keeps_unit});
+  note(pairing, new,
+       (hint_change){"as", structdb_view_names[before->view], structdb_view_names[after->view],
+                     have_one_view(old->member, new->member)});
+  compare_enums(pairing, old, new);
+}

@@ -1,0 +1,17 @@
+/* Compares hints by what they make a decoder show. */
+#ifndef STRUCTDB_TOOLS_DIFF_HINTS_H
+#define STRUCTDB_TOOLS_DIFF_HINTS_H
+
+#include "tools/diff/leaves.h"
+
+/* All but case=, for two members that match. */
+void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *old,
+                         const structdb_leaf *new);
+
+/* Which member of a union each value of the selector chooses. */
+void structdb_diff_cases(const structdb_pairing *pairing);
+
+structdb_holder structdb_diff_holder(const structdb_pairing *pairing, const structdb_leaf *old,
+                                     const structdb_leaf *new);
+
+#endif

@@ -1,0 +1,12 @@
+/* Compares how frames are laid out, and which message each id stands for. */
+#ifndef STRUCTDB_TOOLS_DIFF_PROTOCOLS_H
+#define STRUCTDB_TOOLS_DIFF_PROTOCOLS_H
+
+#include "tools/diff/change.h"
+
+void structdb_diff_protocols(structdb_differ *differ);
+
+/* Notes each id= hint that has come to be on two types, if one is among `types`. */
+void structdb_diff_shared_ids(structdb_differ *differ, const GPtrArray *types);
+
+#endif

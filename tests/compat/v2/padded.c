@@ -1,0 +1,7 @@
+#include <stdint.h>
+
+/* structdb: id=1 */
+struct padded {
+  uint8_t kind;
+  uint32_t value;
+};
