@@ -140,7 +140,8 @@ struct place { short x, y; }; struct size { short width, height; }; struct spot 
     ("short m;", "short m; /* structdb: scale=2 */", 1), ("short m;", "short m; /* structdb: as=be */", 1),
     ("enum speed { SPEED_MIN, SPEED_MAX } m;", "enum speed { SPEED_MIN, SPEED_MID, SPEED_MAX } m;", 1),
     ("enum limit { LOW, LIMIT_MAX = 9 } m;", "enum limit { LOW, LIMIT_MAX = 10 } m;", 1),
-    ("enum k { A, K_MAX } m;", "enum k { A, B, K_MAX } m;", 0), ("enum k { A, NUM_KINDS }; char v[NUM_KINDS];", "enum k { A, B, NUM_KINDS }; char v[NUM_KINDS];", 1),
+    ("enum k { A, K_MAX } m;", "enum k { A, B, K_MAX } m;", 0),
+    ("enum k { A, NUM_KINDS }; char v[NUM_KINDS];", "enum k { A, B, NUM_KINDS }; char v[NUM_KINDS];", 1),
     ("enum k { A, B = A } m;", "enum k { B, A = B } m;", 0),
     ("char n; struct { char v[2]; /* structdb: count=n */\n} in;", "char used; struct { char v[2]; /* structdb: count=used */\n} in;", 0),
 ])
@@ -170,6 +171,16 @@ def test_messages_covers_each_protocol(old, new, status, words):
     assert words in done.out and not done.err
 
 
+@pytest.mark.parametrize("old, new, key", [("int a;", "int a, b;", "long: cut"),
+                                           ("int a; char b;", "int a __attribute__((packed)); char b;", "short: zero-fill")])
+def test_a_length_that_the_protocol_takes(old, new, key):
+    for config, status in [(CONFIG, 1), (f"{CONFIG}    {key}\n", 0)]:
+        for members in (old, new):
+            run("touch db.xml && mv db.xml old.xml")
+            configure(config, SOURCE + f"struct s {{ {members} }}; /* structdb: id=9 */")
+        structdb("diff", "old.xml", "db.xml", "--messages", status=status)
+
+
 def test_with_no_protocol_the_header_is_given_by_name():
     diff(BASE, BASE.replace("int s;", "float s;"), status=1)
     assert "header is not covered" in structdb("diff", "old.xml", "new.xml", "--messages").err
@@ -183,8 +194,10 @@ def test_the_fingerprint_of_messages():
 
     source = SOURCE.replace("struct note { uint8_t", "enum level { LOW, QUIET = LOW };\nstruct note { enum level") + "void f(void) { struct local { int a; } v; }"
     first = both(source)
-    for changed, differs in [(both(source.replace("void f", "void g")), [True, False]), (both(source.replace("LOW, QUIET = LOW", "QUIET, LOW = QUIET")), [False, True]),
-                             (both(source.replace("uint16_t speed", "int16_t speed")), [True, True]), (both(source, CONFIG.replace("from: 2", "from: 0")), [True, True]),
+    for changed, differs in [(both(source.replace("void f", "void g")), [True, False]),
+                             (both(source.replace("LOW, QUIET = LOW", "QUIET, LOW = QUIET")), [False, True]),
+                             (both(source.replace("uint16_t speed", "int16_t speed")), [True, True]),
+                             (both(source, CONFIG.replace("from: 2", "from: 0")), [True, True]),
                              (both(source, CONFIG.replace("group, number", "number, group")), [True, True])]:
         assert [a != b for a, b in zip(first, changed)] == differs
     assert "it is for other firmware" in decode("link", fix(1), "--fingerprint", first[1], status=2).err

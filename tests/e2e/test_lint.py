@@ -178,7 +178,8 @@ def test_a_baseline_hides_no_new_padding(members, status):
 
 @pytest.mark.every_clang
 def test_the_wire_rules_follow_a_protocol_and_run_in_the_checker_alone():
-    write("a.c", "struct head { char id; short length; };\nstruct listed { char *p; };\nstruct hinted { long a; }; /* structdb: id=1 */\nstruct idle { char *p; };")
+    write("a.c", "struct head { char id; short length; };\nstruct listed { char *p; };\n"
+                 "struct hinted { long a; }; /* structdb: id=1 */\nstruct idle { char *p; };")
     check = [CLANG, "--analyze", f"-fplugin={PLUGIN}", "-Xclang", "-analyzer-checker=embedded.StructDB", "a.c"]
     assert re.findall(r"a.c:(\d+):\d+: warning", run(*check).err) == ["3"]
     write("structdb.yaml", "protocols:\n  link: {header: head, id: id, length: length, messages: [{type: listed, id: 7}]}\n")

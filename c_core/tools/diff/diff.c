@@ -174,6 +174,8 @@ GPtrArray *structdb_diff(const structdb_db *before, const structdb_db *after,
   pair_all(&differ, old, new);
   structdb_diff_shared_ids(&differ, new);
   find_reach(&differ);
+  if (with_protocols)
+    structdb_diff_excuse_lengths(&differ);
   g_ptr_array_sort(differ.changes, by_severity);
   return differ.changes;
 }

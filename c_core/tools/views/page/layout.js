@@ -112,7 +112,7 @@ function memberRows(record, base, depth) {
   });
 }
 
-const memberTable = (type) => table(MEMBER_COLUMNS, memberRows(type, 0, 0));
+const memberTable = (type) => make("div", { className: "members" }, table(MEMBER_COLUMNS, memberRows(type, 0, 0)));
 
 function recordSections(type) {
   const hasBits = spansOf(type, 0).some((span) => span.start % 8 || span.size % 8);

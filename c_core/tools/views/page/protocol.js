@@ -16,7 +16,7 @@ function frameRules(protocol) {
     ["A short payload", protocol.short ? "is completed with zeros" : "is refused"], ["A long payload", protocol.long ? "loses the rest" : "is refused"],
     ["Other traffic", protocol.gaps && "may lie between frames"],
   ];
-  return table([["Rule", ""], ["Value", "code"]], rules.filter(([, value]) => value));
+  return table([["Rule", "word"], ["Value", "code"]], rules.filter(([, value]) => value));
 }
 
 // Each named record and enum inside the roots, once. A nameless member is shown in its parent.
@@ -46,7 +46,7 @@ function protocolView(protocol) {
   const header = byAddress.get(protocol.header);
   const messages = protocol.messages.map((message) => ({ ...message, record: byAddress.get(message.type) }));
   const held = typesHeldBy([header, ...messages.map((message) => message.record)]);
-  const rowOf = (message) => [inHex(message.id), linkToPart(address(protocol), message.type, message.type), plural(message.record.size, "byte"), message.record.description];
+  const rowOf = (message) => [inHex(message.id), linkToPart(address(protocol), message.type, message.type), plural(message.record.size, "byte")];
   return [
     make("h1", {}, address(protocol)),
     make("p", {}, tags([about.title, about.triple, `fingerprint ${about.fingerprint}`, plural(messages.length, "message")])),
@@ -55,7 +55,7 @@ function protocolView(protocol) {
     make("h2", {}, "Header"), typeSection(header, []),
     make("h2", {}, "Messages"),
     make("p", { className: "faint" }, "Offsets count bytes from the start of each type. A value is the stored number \u00d7 scale + offset, in its unit."),
-    table([["Id", "number"], ["Message", "code"], ["Size", "number"], ["Description", ""]], messages.map(rowOf)),
+    table([["Id", "number"], ["Message", "code"], ["Size", "number"]], messages.map(rowOf)),
     messages.map((message) => typeSection(message.record, messageFacts(message))),
     held.length > 0 && [make("h2", {}, "Types that they hold"), held.map((type) => typeSection(type, []))],
   ];
