@@ -192,7 +192,8 @@ def test_the_fingerprint_of_messages():
         configure(config, source)
         return [structdb("fingerprint", "db.xml", *options).out.strip() for options in ([], ["--messages"])]
 
-    source = SOURCE.replace("struct note { uint8_t", "enum level { LOW, QUIET = LOW };\nstruct note { enum level") + "void f(void) { struct local { int a; } v; }"
+    source = SOURCE.replace("struct note { uint8_t", "enum level { LOW, QUIET = LOW };\nstruct note { enum level")
+    source += "void f(void) { struct local { int a; } v; }"
     first = both(source)
     for changed, differs in [(both(source.replace("void f", "void g")), [True, False]),
                              (both(source.replace("LOW, QUIET = LOW", "QUIET, LOW = QUIET")), [False, True]),
