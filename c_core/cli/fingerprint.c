@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 #include "host/output.h"
-#include "library/model/sent.h"
 #include "tools/views/views.h"
 
 #include <string.h>
@@ -21,7 +20,7 @@ static int run(structdb_call *call) {
   g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);
   if (!db)
     return STRUCTDB_EXIT_FAILED;
-  g_autofree char *digits = messages ? structdb_db_sent_fingerprint(db) : g_strdup(db->fingerprint);
+  const char *digits = messages ? db->messages_fingerprint : db->fingerprint;
   if (!digits) {
     structdb_error_set(&call->error,
                        "%s has no id= hint and no protocol, so --messages would cover nothing",

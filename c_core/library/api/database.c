@@ -23,6 +23,10 @@ const char *structdb_db_fingerprint(const structdb_db *db) {
   return db->fingerprint;
 }
 
+const char *structdb_db_messages_fingerprint(const structdb_db *db) {
+  return db->messages_fingerprint;
+}
+
 structdb_error *structdb_db_find(const structdb_db *db, const char *name,
                                  const structdb_type **type) {
   GError *error = NULL;

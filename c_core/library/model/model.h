@@ -136,6 +136,7 @@ struct structdb_db {
   GPtrArray *protocols; /* sorted by name; see model/protocol.h */
   GHashTable *constants;
   char fingerprint[17];
+  const char *messages_fingerprint; /* NULL if nothing is sent */
 };
 
 structdb_db *structdb_db_create(void);

@@ -2,6 +2,7 @@
 #include "library/base/hash.h"
 #include "library/base/text.h"
 #include "library/model/protocol.h"
+#include "library/model/sent.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -94,6 +95,8 @@ void structdb_db_fingerprint_afresh(structdb_db *db) {
   for (size_t i = 0; i < db->protocols->len; i++)
     sum += structdb_protocol_hash(db->protocols->pdata[i]);
   g_snprintf(db->fingerprint, sizeof db->fingerprint, "%016" PRIx64, structdb_hash_number(sum, 0));
+  g_autofree char *of_messages = structdb_db_sent_fingerprint(db);
+  db->messages_fingerprint = structdb_arena_text(&db->arena, of_messages);
 }
 
 void structdb_db_seal(structdb_db *db) {

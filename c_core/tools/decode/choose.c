@@ -2,19 +2,20 @@
 
 #include "host/files.h"
 #include "host/process.h"
-#include "library/model/sent.h"
+#include "structdb/database.h"
 
 #include <string.h>
 
 bool structdb_has_fingerprint(const structdb_db *db, const char *fingerprint) {
-  g_autofree char *of_sent = structdb_db_sent_fingerprint(db);
-  return !strcmp(db->fingerprint, fingerprint) || !g_strcmp0(of_sent, fingerprint);
+  const char *of_messages = structdb_db_messages_fingerprint(db);
+  return !strcmp(structdb_db_fingerprint(db), fingerprint) || !g_strcmp0(of_messages, fingerprint);
 }
 
 char *structdb_fingerprints_text(const structdb_db *db) {
-  g_autofree char *of_sent = structdb_db_sent_fingerprint(db);
-  return of_sent ? g_strdup_printf("%s (--messages: %s)", db->fingerprint, of_sent)
-                 : g_strdup(db->fingerprint);
+  const char *of_messages = structdb_db_messages_fingerprint(db);
+  return of_messages
+             ? g_strdup_printf("%s (--messages: %s)", structdb_db_fingerprint(db), of_messages)
+             : g_strdup(structdb_db_fingerprint(db));
 }
 
 /* Also adds a line about the file to `seen`. */

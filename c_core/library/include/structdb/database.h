@@ -91,9 +91,13 @@ STRUCTDB_API void structdb_db_close(structdb_db *db);
 
 /* Sixteen hexadecimal digits that cover the name, layout and hints of every type, sent or not, and
  * the protocols. They miss the order of enumerators that have one value, of which the first is
- * shown. `structdb fingerprint --messages` gives another number, which has that, and only what is
- * sent. */
+ * shown. */
 STRUCTDB_API const char *structdb_db_fingerprint(const structdb_db *db);
+
+/* The same for only what is sent: the protocols, their headers, the messages and all that they
+ * hold, with the name that each enum value is shown by. NULL if there is no message and no
+ * protocol. */
+STRUCTDB_API const char *structdb_db_messages_fingerprint(const structdb_db *db);
 
 /* The target: its triple, whose ABI it has ("gcc" or "clang"), its byte order and pointers. */
 STRUCTDB_API const char *structdb_db_triple(const structdb_db *db);
