@@ -14,7 +14,8 @@ sources '*.py' ':!tests/lit' | xargs /usr/bin/python3 -m flake8
 tests/layers.sh
 
 read -ra libraries <<<"$(pkg-config --cflags glib-2.0 libxml-2.0 | sed 's/-I/-isystem/g')"
-flags=(-Xclang -analyzer-config -Xclang mode=shallow -Wall -Wextra -Werror -I. -Ic_core -Ic_core/library/include -isystem "$build/c_core/tools/generated" "${libraries[@]}")
+flags=(-Xclang -analyzer-config -Xclang mode=shallow -Wall -Wextra -Werror -I. -Ic_core -Ic_core/library/include -isystem "$build/c_core/tools/generated"
+    -isystem "$build/c_core/frontend/generated" "${libraries[@]}")
 tidy() { xargs -P "$(nproc)" -I{} clang-tidy-14 --quiet {} -- "${flags[@]}" "$@" 2>&1 | { grep -v 'warnings\? generated' || :; }; }
 sources '*.c' ':!tests/lit' ':!tests/cases' ':!tests/compat' | tidy -std=c11 -D_GNU_SOURCE '-DCOMPAT_DIR=""'
 # Clang's headers take far longer than our code, so the C++ is read in the build's two large units.
