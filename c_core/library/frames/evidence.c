@@ -49,6 +49,11 @@ static structdb_frame look_at(const structdb_scene *scene, size_t at) {
     if (is_better && best.sight != STRUCTDB_SIGHT_MESSAGE)
       best = other;
   }
+  /* A count that is yet to come may show that it is no message. */
+  bool may_change = best.sight == STRUCTDB_SIGHT_MESSAGE && !best.is_whole &&
+                    best.message->decoder->plan.root.variable;
+  if (may_change && !scene->is_quiet)
+    best.sight = STRUCTDB_SIGHT_TOO_EARLY;
   return best;
 }
 
