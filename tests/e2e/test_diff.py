@@ -142,6 +142,11 @@ struct place { short x, y; }; struct size { short width, height; }; struct spot 
     ("enum limit { LOW, LIMIT_MAX = 9 } m;", "enum limit { LOW, LIMIT_MAX = 10 } m;", 1),
     ("enum k { A, K_MAX } m;", "enum k { A, B, K_MAX } m;", 0),
     ("enum k { A, NUM_KINDS }; char v[NUM_KINDS];", "enum k { A, B, NUM_KINDS }; char v[NUM_KINDS];", 1),
+    ("enum k { A, K_COUNT, K_FORCE = 999 } m;", "enum k { A, B, K_COUNT, K_FORCE = 999 } m;", 0),
+    ("char spare, rfu;\nchar v[2]; /* structdb: count=spare */", "char rfu, spare;\nchar v[2]; /* structdb: count=spare */", 1),
+    ("char pad; /* structdb: scale=1 */", "signed char pad; /* structdb: scale=2 */", 1),
+    ("char m[4];", "unsigned char m[4]; /* structdb: as=text */", 0), ("unsigned char m[2]; /* structdb: as=le */", "unsigned short m;", 0),
+    ("unsigned char m[2]; /* structdb: as=be */", "unsigned short m;", 1),
     ("enum k { A, B = A } m;", "enum k { B, A = B } m;", 0),
     ("char n; struct { char v[2]; /* structdb: count=n */\n} in;", "char used; struct { char v[2]; /* structdb: count=used */\n} in;", 0),
 ])
@@ -179,6 +184,29 @@ def test_a_length_that_the_protocol_takes(old, new, key):
             run("touch db.xml && mv db.xml old.xml")
             configure(config, SOURCE + f"struct s {{ {members} }}; /* structdb: id=9 */")
         structdb("diff", "old.xml", "db.xml", "--messages", status=status)
+
+
+PLAIN = "protocols:\n  link: {header: head, sync: {sync: 5, reserved: 0}, id: id, length: n, messages: [{type: speed, id: 1}, {type: torque, id: 2}]}\n"
+TWINS = """struct head { char sync, id, n, reserved : 4, serial : 4; };
+struct speed { short value; }; struct torque { short value; }; struct other { char n, rfu[3]; };
+union u { char a; /* structdb: case=255 */
+  signed char b; /* structdb: case=default */
+};
+struct wide { unsigned short k; union u v; /* structdb: select=k */
+};
+struct zeta { unsigned char k; union u v; /* structdb: select=k */
+};"""
+
+
+@pytest.mark.parametrize("old, new", [
+    ("speed, id: 1}, {type: torque", "torque, id: 1}, {type: speed"), ("serial : 4;", "serial : 4, more;"), ("reserved : 4", "reserved : 2, urgent : 2"),
+    ("rfu[3]; };", "v[]; /* structdb: count=n */\n};"), ("case=255", "case=-1"),
+])
+def test_breaks_that_look_harmless(old, new):
+    configure(PLAIN, TWINS)
+    run("mv db.xml old.xml")
+    configure(PLAIN.replace(old, new), TWINS.replace(old, new))
+    structdb("diff", "old.xml", "db.xml", "--allow-growth", status=1)
 
 
 def test_with_no_protocol_the_header_is_given_by_name():

@@ -144,6 +144,8 @@ def test_ignored_paths():
         assert lint("--ignore-path", pattern, status=1).rules == ["anonymous-record"]
     write("structdb.yaml", "lint:\n  ignore-paths: [vendor]\n")
     lint("--ignore-path", "a.c", status=0)
+    write("a.c", '#include "vendor/chip.h"\nstruct a { char c; }; /* structdb: id=1 */')
+    assert lint(status=1).rules == ["duplicate-message-id"]
 
 
 def test_a_baseline_survives_a_moved_file():
@@ -165,6 +167,7 @@ static void f(void) { static struct { int a; } local; }
 
 @pytest.mark.parametrize("members, status", [
     ("int8_t a; int32_t b; int16_t c, d; int8_t e;", 1), ("int8_t a; int32_t b; int16_t c; int8_t d;", 1), ("int16_t c, d; int32_t b; int8_t a; int64_t e;", 1),
+    ("int8_t a, : 8; int32_t b; int16_t c, d;", 0),
     ("int8_t renamed; int32_t b; int16_t c, d;", 0), ("int32_t first; int8_t a; int32_t b; int16_t c, d;", 0), ("int8_t a, more; int32_t b; int16_t c, d;", 0),
 ])
 def test_a_baseline_hides_no_new_padding(members, status):

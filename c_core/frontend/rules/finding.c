@@ -97,7 +97,10 @@ bool structdb_finding_is_in(const structdb_finding *finding, char *const *patter
   if (!patterns || !*patterns || !finding->file)
     return false;
   g_autofree char *path = structdb_path_resolve(finding->file, root);
-  return structdb_path_matches(path, patterns, root);
+  g_autofree char *other =
+      finding->other_file ? structdb_path_resolve(finding->other_file, root) : NULL;
+  return structdb_path_matches(path, patterns, root) &&
+         (!other || structdb_path_matches(other, patterns, root));
 }
 
 void structdb_findings_ignore_paths(GPtrArray *findings, char *const *patterns, const char *root) {

@@ -27,6 +27,7 @@ typedef struct structdb_finding {
   char *subject; /* the type and member: with the rule and file, what a baseline remembers */
   char *message;
   char *file;
+  const char *other_file; /* of a second type that is as much at fault; lent by the database */
   uint32_t line;
   uint32_t column;
   uint32_t origin;

@@ -230,14 +230,18 @@ static void check_ids(GPtrArray *findings, const GPtrArray *messages) {
     if (!id->text)
       continue;
     const structdb_type *first = g_hash_table_lookup(owners, &id->value);
+    structdb_finding *finding = NULL;
     if (!first)
       g_hash_table_insert(owners, (uint64_t *)&id->value, (structdb_type *)type);
     else if (strcmp(first->key, type->key) != 0 &&
              !structdb_hints_ignore(first->hints, STRUCTDB_RULE_DUPLICATE_ID))
-      structdb_findings_add(findings, STRUCTDB_RULE_DUPLICATE_ID, type, NULL,
-                            "'%s' has id=%s, and so has '%s' at %s:%u, so a decoder cannot tell "
-                            "them apart; give each its own",
-                            type->key, id->text, first->key, first->file, first->line);
+      finding = structdb_findings_add(
+          findings, STRUCTDB_RULE_DUPLICATE_ID, type, NULL,
+          "'%s' has id=%s, and so has '%s' at %s:%u, so a decoder cannot tell "
+          "them apart; give each its own",
+          type->key, id->text, first->key, first->file, first->line);
+    if (finding)
+      finding->other_file = first->file;
   }
 }
 

@@ -1,5 +1,7 @@
 #include "tools/diff/hints.h"
 
+#include "tools/diff/conventions.h"
+
 #include <inttypes.h>
 
 /* The member that a decoder shows; NULL if it shows them all. With no `selector`, that is for any
@@ -20,10 +22,12 @@ static const structdb_leaf *chosen(const GArray *leaves, const uint64_t *selecto
 
 /* `blamed` has the members, old and new, that a break was told of. */
 static void compare_value(const structdb_pairing *pairing, const uint64_t *selector,
-                          GHashTable *blamed) {
-  const structdb_leaf *old = chosen(pairing->old, selector, pairing->selector_bits);
-  const structdb_leaf *new = chosen(pairing->new, selector, pairing->selector_bits);
+                          unsigned width_bits, GHashTable *blamed) {
+  const structdb_leaf *old = chosen(pairing->old, selector, width_bits);
+  const structdb_leaf *new = chosen(pairing->new, selector, width_bits);
   if (!old || !old->match || old->match == new || g_hash_table_contains(blamed, old))
+    return;
+  if (structdb_is_reserved(old->member, pairing->differ->read))
     return;
   g_hash_table_add(blamed, (structdb_leaf *)old);
   g_hash_table_add(blamed, (structdb_leaf *)new);
@@ -37,12 +41,22 @@ static void compare_value(const structdb_pairing *pairing, const uint64_t *selec
                      structdb_member_label(old->member), now);
 }
 
+/* A union may have several holders, so each width of selector that can hold the value is tried. */
+static void compare_in_each_width(const structdb_pairing *pairing, uint64_t selector,
+                                  GHashTable *blamed) {
+  for (unsigned width_bits = 8; width_bits <= 64; width_bits *= 2) {
+    bool fits = width_bits == 64 || !(selector >> width_bits) || !(~selector >> (width_bits - 1));
+    if (fits)
+      compare_value(pairing, &selector, width_bits, blamed);
+  }
+}
+
 static void compare_values(const structdb_pairing *pairing, const GArray *leaves,
                            GHashTable *blamed) {
   for (size_t i = 0; i < leaves->len; i++) {
     const structdb_case_hint *cases = &structdb_leaf_at(leaves, i)->member->hints->cases;
     for (size_t v = 0; v < cases->value_count; v++)
-      compare_value(pairing, &cases->values[v], blamed);
+      compare_in_each_width(pairing, cases->values[v], blamed);
   }
 }
 
@@ -50,7 +64,7 @@ void structdb_diff_cases(const structdb_pairing *pairing) {
   g_autoptr(GHashTable) blamed = g_hash_table_new(NULL, NULL);
   compare_values(pairing, pairing->old, blamed);
   compare_values(pairing, pairing->new, blamed);
-  compare_value(pairing, NULL, blamed);
+  compare_value(pairing, NULL, 0, blamed);
   for (size_t i = 0; i < pairing->old->len; i++) {
     const structdb_leaf *old = structdb_leaf_at(pairing->old, i);
     if (!old->match || g_hash_table_contains(blamed, old) ||

@@ -53,7 +53,6 @@ typedef struct structdb_change {
 typedef struct structdb_holder {
   const structdb_scope *scopes[2];
   uint64_t offsets_bits[2];
-  unsigned selector_bits; /* of its select= hint; else 0 */
 } structdb_holder;
 
 typedef struct structdb_differ structdb_differ;
@@ -65,6 +64,7 @@ struct structdb_differ {
   GHashTable *compared;   /* a type of the old database to the new ones that it was compared with */
   GHashTable *paired;     /* types of the new database that have an old counterpart */
   GHashTable *by_cause;   /* a type to the changes that were noted in it */
+  GHashTable *read;       /* the members, old and new, that a hint or a protocol reads */
   structdb_holder holder; /* of the types in hand; all zeros if they stand alone */
 
   /* Compares the types that two members hold. Types nest, so the parts call back to the whole. */

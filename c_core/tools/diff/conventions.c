@@ -1,5 +1,11 @@
 #include "tools/diff/conventions.h"
 
+#include "library/base/expression.h"
+#include "library/model/protocol.h"
+#include "library/model/query.h"
+
+#include <string.h>
+
 /* `compiled` is filled once, and stays. */
 static bool matches(GRegex **compiled, const char *pattern, const char *name) {
   if (!*compiled)
@@ -7,7 +13,7 @@ static bool matches(GRegex **compiled, const char *pattern, const char *name) {
   return name && g_regex_match(*compiled, name, 0, NULL);
 }
 
-bool structdb_is_reserved(const structdb_member *member) {
+bool structdb_has_reserved_name(const structdb_member *member) {
   static GRegex *reserved;
   return !structdb_use_is_open(member->use) &&
          matches(&reserved,
@@ -15,11 +21,64 @@ bool structdb_is_reserved(const structdb_member *member) {
                  member->name);
 }
 
+/* A path that leads out of its record is known only by its last name. */
+static void add_path(const structdb_type *record, const char *text, GHashTable *read) {
+  if (!text || !*text)
+    return;
+  g_auto(GStrv) names = g_strsplit(text, ".", -1);
+  structdb_scope scope = {record, 0, NULL};
+  structdb_found found;
+  if (structdb_scope_find(&scope, &(structdb_path_hint){text, (const char *const *)names}, &found))
+    g_hash_table_add(read, (structdb_member *)found.member);
+  else
+    g_hash_table_add(read, (char *)g_intern_string(names[g_strv_length(names) - 1]));
+}
+
+static void add_expression(const structdb_type *header, const char *at, GHashTable *read) {
+  while (at && *at) {
+    size_t path_bytes = structdb_expression_path_bytes(at);
+    g_autofree char *path = g_strndup(at, MIN(path_bytes, strcspn(at, "[")));
+    add_path(header, path, read);
+    at += MAX(path_bytes, 1);
+  }
+}
+
+void structdb_find_read_members(const structdb_db *db, GHashTable *read) {
+  for (size_t i = 0; i < db->types->len; i++) {
+    const structdb_type *type = structdb_db_type(db, i);
+    for (size_t m = 0; m < type->member_count; m++) {
+      add_path(type, type->members[m].hints->count.text, read);
+      add_path(type, type->members[m].hints->select.text, read);
+    }
+  }
+  for (size_t i = 0; i < db->protocols->len; i++) {
+    const structdb_protocol *protocol = db->protocols->pdata[i];
+    add_expression(protocol->header, protocol->id, read);
+    add_expression(protocol->header, protocol->length, read);
+    add_expression(protocol->header, protocol->trailer, read);
+    for (size_t s = 0; s < protocol->sync_count; s++)
+      add_expression(protocol->header, protocol->syncs[s].member, read);
+  }
+}
+
+bool structdb_is_reserved(const structdb_member *member, GHashTable *read) {
+  const structdb_hints *hints = member->hints;
+  if (!structdb_has_reserved_name(member) || structdb_hints_need_version_2(hints) ||
+      hints->enumeration || hints->count.text || hints->select.text)
+    return false;
+  return !g_hash_table_contains(read, member) &&
+         !g_hash_table_contains(read, g_intern_string(member->name));
+}
+
 bool structdb_is_sentinel(const structdb_type *type, const structdb_item *item) {
   static GRegex *counter;
   static GRegex *least;
   static GRegex *most;
-  if (type->item_count < 2 || item != &type->items[type->item_count - 1])
+  static GRegex *forcing;
+  const structdb_item *last = &type->items[type->item_count - 1];
+  if (last > item && matches(&forcing, "(?i)force", last->name))
+    last--;
+  if (item != last || item == type->items)
     return false;
   if (!matches(
           &counter,

@@ -1,6 +1,7 @@
 /* Finds each type's counterpart in the other database, and what each change reaches. */
 #include "tools/diff/diff.h"
 
+#include "tools/diff/conventions.h"
 #include "tools/diff/protocols.h"
 #include "tools/diff/successors.h"
 #include "tools/diff/types.h"
@@ -156,12 +157,16 @@ GPtrArray *structdb_diff(const structdb_db *before, const structdb_db *after,
   g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) by_cause =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
+  structdb_find_read_members(before, read);
+  structdb_find_read_members(after, read);
   structdb_differ differ = {.before = before,
                             .after = after,
                             .changes = g_ptr_array_new_with_free_func(free_change),
                             .compared = compared,
                             .paired = paired,
                             .by_cause = by_cause,
+                            .read = read,
                             .compare_held = structdb_diff_types};
   if (before->target.big_endian != after->target.big_endian)
     structdb_diff_note(&differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_BYTE_ORDER_CHANGED, NULL, NULL,

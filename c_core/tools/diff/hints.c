@@ -23,15 +23,9 @@ static void note(const structdb_pairing *pairing, const structdb_leaf *new, hint
 structdb_holder structdb_diff_holder(const structdb_pairing *pairing, const structdb_leaf *old,
                                      const structdb_leaf *new) {
   const structdb_scope *scopes = pairing->scopes;
-  structdb_holder holder = {
+  return (structdb_holder){
       {&scopes[0], &scopes[1]},
-      {scopes[0].offset_bits + old->offset_bits, scopes[1].offset_bits + new->offset_bits},
-      0};
-  const structdb_path_hint *select = &old->member->hints->select;
-  structdb_found selector;
-  if (select->text && structdb_scope_find(&scopes[0], select, &selector))
-    holder.selector_bits = (unsigned)structdb_member_bits(selector.member);
-  return holder;
+      {scopes[0].offset_bits + old->offset_bits, scopes[1].offset_bits + new->offset_bits}};
 }
 
 static bool is_inside(const structdb_scope *scope, const structdb_path_hint *path) {
@@ -77,8 +71,24 @@ static bool is_text(const structdb_member *member) {
   return view == STRUCTDB_VIEW_PLAIN ? is_plain_text : view == STRUCTDB_VIEW_TEXT;
 }
 
+static bool is_one_unsigned_number(const structdb_member *member) {
+  bool is_unsigned = member->use->kind == STRUCTDB_USE_BUILTIN &&
+                     member->use->encoding == STRUCTDB_ENCODING_UNSIGNED;
+  return structdb_member_reads_as_integer(member) && !member->is_bitfield &&
+         (is_unsigned || structdb_member_is_joined(member));
+}
+
+bool structdb_hints_make_alike(const structdb_member *old, const structdb_member *new) {
+  if (old->use->size_bits != new->use->size_bits || old->hints->view == new->hints->view)
+    return false;
+  if (is_text(old) && is_text(new))
+    return !old->use->inner->inner && !new->use->inner->inner;
+  return is_one_unsigned_number(old) && is_one_unsigned_number(new) &&
+         structdb_member_reads_big_endian(old) == structdb_member_reads_big_endian(new);
+}
+
 static bool have_one_view(const structdb_member *old, const structdb_member *new) {
-  return old->hints->view == new->hints->view ||
+  return old->hints->view == new->hints->view || structdb_hints_make_alike(old, new) ||
          (is_text(old) == is_text(new) &&
           structdb_member_is_joined(old) == structdb_member_is_joined(new) &&
           structdb_member_reads_big_endian(old) == structdb_member_reads_big_endian(new));

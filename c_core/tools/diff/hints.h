@@ -8,6 +8,10 @@
 void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *old,
                          const structdb_leaf *new);
 
+/* Whether an as= hint makes two types show the same, as `uint8_t[2]` with as=le and `uint16_t` may.
+ */
+bool structdb_hints_make_alike(const structdb_member *old, const structdb_member *new);
+
 /* Which member of a union each value of the selector chooses. */
 void structdb_diff_cases(const structdb_pairing *pairing);
 

@@ -1,3 +1,4 @@
+#include "library/model/protocol.h"
 #include "tools/diff/protocols.h"
 
 #include <string.h>
@@ -28,7 +29,17 @@ static bool has_key(const GPtrArray *types, const char *key) {
   return false;
 }
 
+/* Then two links may use one id, and a list cannot. */
+static bool lists_every_message(const structdb_db *db) {
+  for (size_t i = 0; i < db->protocols->len; i++)
+    if (!((const structdb_protocol *)db->protocols->pdata[i])->lists_messages)
+      return false;
+  return db->protocols->len > 0;
+}
+
 void structdb_diff_shared_ids(structdb_differ *differ, const GPtrArray *types) {
+  if (lists_every_message(differ->after))
+    return;
   g_autoptr(GHashTable) old_ids = index_ids(differ->before);
   g_autoptr(GHashTable) new_ids = index_ids(differ->after);
   for (size_t i = 0; i < types->len; i++) {

@@ -64,11 +64,11 @@ static bool is_unchanged_in(const GArray *leaves, const structdb_leaf *item, siz
   return false;
 }
 
-static void drop_changed_reserves(const structdb_pairing *self) {
-  bool dropped_any = false;
+static void drop_changed_reserves(structdb_pairing *self) {
   for (unsigned i = 0; i < self->old->len;) {
     const structdb_leaf *old = structdb_leaf_at(self->old, i);
-    if (!structdb_is_reserved(old->member) || is_unchanged_in(self->new, old, i)) {
+    if (!structdb_is_reserved(old->member, self->differ->read) ||
+        is_unchanged_in(self->new, old, i)) {
       i++;
       continue;
     }
@@ -77,18 +77,20 @@ static void drop_changed_reserves(const structdb_pairing *self) {
                        old->member->name)
         ->member = old->member->name;
     g_array_remove_index(self->old, i);
-    dropped_any = true;
+    self->dropped_reserves = true;
   }
-  for (unsigned i = self->new->len; dropped_any &&i-- > 0;) {
+  for (unsigned i = self->new->len; self->dropped_reserves &&i-- > 0;) {
     const structdb_leaf *new = structdb_leaf_at(self->new, i);
-    if (structdb_is_reserved(new->member) && !is_unchanged_in(self->old, new, i))
+    if (structdb_is_reserved(new->member, self->differ->read) &&
+        !is_unchanged_in(self->old, new, i))
       g_array_remove_index(self->new, i);
   }
 }
 
 /* A member that became reserved was not renamed: it is no longer sent. */
 static bool may_be_renamed(const structdb_leaf *old, const structdb_leaf *new) {
-  return same_layout(old, new) && !structdb_is_reserved(new->member);
+  return same_layout(old, new) &&
+         (!structdb_has_reserved_name(new->member) || structdb_has_reserved_name(old->member));
 }
 
 void structdb_pairing_init(structdb_pairing *pairing, structdb_differ *differ,
@@ -100,8 +102,7 @@ void structdb_pairing_init(structdb_pairing *pairing, structdb_differ *differ,
                                 .old = g_array_new(FALSE, FALSE, sizeof(structdb_leaf)),
                                 .new = g_array_new(FALSE, FALSE, sizeof(structdb_leaf)),
                                 .scopes = {{before, holder->offsets_bits[0], holder->scopes[0]},
-                                           {after, holder->offsets_bits[1], holder->scopes[1]}},
-                                .selector_bits = holder->selector_bits};
+                                           {after, holder->offsets_bits[1], holder->scopes[1]}}};
   flatten(before, 0, pairing->old);
   flatten(after, 0, pairing->new);
   drop_changed_reserves(pairing);

@@ -18,7 +18,7 @@ typedef struct structdb_pairing {
   const structdb_type *before, *after;
   GArray *old, *new; /* of structdb_leaf */
   structdb_scope scopes[2];
-  unsigned selector_bits;
+  bool dropped_reserves;
 } structdb_pairing;
 
 /* Reserved members that changed count as padding: they are noted here, and left out. */

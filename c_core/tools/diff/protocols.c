@@ -101,6 +101,8 @@ static void compare_frames(const comparison *self) {
   const structdb_type *header = after->header;
   /* Where the header is read from matters, and what its type is called does not. */
   self->differ->compare_held(self->differ, before->header, header);
+  if (before->header->size_bytes != header->size_bytes)
+    note(self, STRUCTDB_BREAKING, header, "the header's size changed, which moves every payload");
   compare_syncs(self);
   compare_expression(self, "id", before->id, after->id);
   compare_expression(self, "length", before->length, after->length);
@@ -121,7 +123,8 @@ static void compare_frames(const comparison *self) {
 
 static void compare_message(const comparison *self, const structdb_listing *old,
                             const structdb_listing *new) {
-  if (structdb_diff_is_other_type(self->differ, old->type, new->type)) {
+  /* A frame is shown with its type's name. */
+  if (structdb_diff_are_two_types(self->differ, old->type, new->type)) {
     note(self, STRUCTDB_BREAKING, new->type, "the id %" PRId64 " stood for '%s'", (int64_t)old->id,
          old->type->id);
     return;

@@ -98,6 +98,8 @@ static void follow_growth(comparison *self, const structdb_leaf *old, const stru
 
 static structdb_difference find_difference(const comparison *self, const structdb_leaf *old,
                                            const structdb_leaf *new) {
+  if (structdb_hints_make_alike(old->member, new->member))
+    return (structdb_difference){0};
   structdb_use old_use = *old->member->use;
   structdb_use new_use = *new->member->use;
   bool has_width = old->member->is_bitfield || new->member->is_bitfield;
@@ -213,7 +215,12 @@ static void note_removals(comparison *self, size_t *next, const structdb_leaf *u
 static void compare_wholes(const comparison *self) {
   const structdb_type *before = self->before;
   const structdb_type *after = self->after;
-  if (before->size_bytes != after->size_bytes && !self->root && !self->explained)
+  bool is_told = self->root || self->explained;
+  /* What grew does not explain a loss. */
+  if (after->size_bytes < before->size_bytes)
+    is_told = self->root ? self->root->severity == STRUCTDB_BREAKING
+                         : self->explained && !self->pairing->dropped_reserves;
+  if (before->size_bytes != after->size_bytes && !is_told)
     structdb_diff_note(self->differ,
                        after->size_bytes > before->size_bytes ? STRUCTDB_GROWTH : STRUCTDB_BREAKING,
                        STRUCTDB_CHANGE_TYPE_RESIZED, after, NULL,

@@ -31,7 +31,7 @@ static void gather_names(const structdb_type *type, GHashTable *names, GHashTabl
     const structdb_member *member = &type->members[i];
     if (structdb_member_is_transparent(member))
       gather_names(member->use->ref, names, seen);
-    else if (member->name && !structdb_is_reserved(member))
+    else if (member->name && !structdb_has_reserved_name(member))
       g_hash_table_add(names, (char *)member->name);
   }
 }
@@ -43,12 +43,17 @@ static GHashTable *names_in(const structdb_type *type) {
   return names;
 }
 
-bool structdb_diff_is_other_type(const structdb_differ *differ, const structdb_type *before,
+bool structdb_diff_are_two_types(const structdb_differ *differ, const structdb_type *before,
                                  const structdb_type *after) {
   if (!before->name || !after->name || !strcmp(before->key, after->key))
     return false;
-  if (!structdb_db_definitions(differ->after, before->kind, before->key) &&
-      !structdb_db_definitions(differ->before, after->kind, after->key))
+  return structdb_db_definitions(differ->after, before->kind, before->key) ||
+         structdb_db_definitions(differ->before, after->kind, after->key);
+}
+
+bool structdb_diff_is_other_type(const structdb_differ *differ, const structdb_type *before,
+                                 const structdb_type *after) {
+  if (!structdb_diff_are_two_types(differ, before, after))
     return false;
   g_autoptr(GHashTable) old_names = names_in(before);
   g_autoptr(GHashTable) new_names = names_in(after);

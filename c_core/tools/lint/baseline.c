@@ -80,13 +80,14 @@ static uint64_t bits(const json_t *hole, const char *key) {
   return (uint64_t)json_integer_value(json_object_get(hole, key));
 }
 
-/* A rename keeps a hole's place, and a move keeps the member before it. Each old hole excuses one.
+/* A rename keeps a hole's place, and a move keeps the member before it. An old hole excuses as many
+ * bits as it had.
  */
 static bool has_new_padding(const structdb_finding *finding, const entry *excuse) {
   if (!finding->padding || !excuse->padding)
     return false;
   size_t old_count = json_array_size(excuse->padding);
-  g_autofree bool *is_taken = g_new0(bool, old_count + 1);
+  g_autofree uint64_t *excused_bits = g_new0(uint64_t, old_count + 1);
   for (size_t i = 0; i < finding->padding->len; i++) {
     const structdb_padding *now = &g_array_index(finding->padding, structdb_padding, i);
     size_t found = old_count;
@@ -96,13 +97,13 @@ static bool has_new_padding(const structdb_finding *finding, const entry *excuse
       bool has_place =
           bits(old, "offsetBits") <= now->offset_bits &&
           now->offset_bits + now->size_bits <= bits(old, "offsetBits") + bits(old, "sizeBits");
-      bool is_as_large = bits(old, "sizeBits") >= now->size_bits;
-      if (!is_taken[o] && is_as_large && (has_neighbour || (has_place && found == old_count)))
+      bool is_as_large = bits(old, "sizeBits") >= excused_bits[o] + now->size_bits;
+      if (is_as_large && (has_neighbour || (has_place && found == old_count)))
         found = o;
     }
     if (found == old_count)
       return true;
-    is_taken[found] = true;
+    excused_bits[found] += now->size_bits;
   }
   return false;
 }

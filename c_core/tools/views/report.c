@@ -27,9 +27,9 @@ static void write_data(const structdb_db *db, const char *title, FILE *stream) {
   for (size_t i = 0; i < db->missing->len; i++)
     json_array_append_new(missing, json_string(db->missing->pdata[i]));
   fputs("{\"about\":", stream);
-  put_json(json_pack("{ss ss ss ss ss* so}", "title", clean, "fingerprint", db->fingerprint,
-                     "triple", db->target.triple, "compiler", db->target.compiler, "note",
-                     db->target.note, "missing", missing),
+  put_json(json_pack("{ss ss ss* ss ss ss* so}", "title", clean, "fingerprint", db->fingerprint,
+                     "messagesFingerprint", db->messages_fingerprint, "triple", db->target.triple,
+                     "compiler", db->target.compiler, "note", db->target.note, "missing", missing),
            stream);
   json_t *protocols = json_array();
   for (size_t i = 0; i < db->protocols->len; i++)

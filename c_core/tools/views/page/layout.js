@@ -98,7 +98,7 @@ function memberRows(record, base, depth) {
     const start = base + member.offsetBits;
     const cell = (className, ...children) => make("td", { className }, children);
     const mask = hasMask(start, member.sizeBits, member) && make("div", { className: "mask" }, maskText(start, member.sizeBits, record.endian));
-    const where = [cell("number", Math.floor(start / 8)), cell("number", amount(member.sizeBits))];
+    const where = [cell("number", Math.floor(start / 8)), cell("number", member.bitfield ? plural(member.sizeBits, "bit") : amount(member.sizeBits))];
     const name = cell("code", member.isPadding ? "padding" : [colour(make("span", { className: "swatch" }), member), label(member)]);
     name.style.paddingLeft = `${0.3 + depth * 1.2}rem`;
     if (member.isPadding) return [make("tr", { className: "padding" }, where, name, cell(""), cell("", mask))];

@@ -49,7 +49,7 @@ function protocolView(protocol) {
   const rowOf = (message) => [inHex(message.id), linkToPart(address(protocol), message.type, message.type), plural(message.record.size, "byte")];
   return [
     make("h1", {}, address(protocol)),
-    make("p", {}, tags([about.title, about.triple, `fingerprint ${about.fingerprint}`, plural(messages.length, "message")])),
+    make("p", {}, tags([about.title, about.triple, `fingerprint of messages ${about.messagesFingerprint}`, plural(messages.length, "message")])),
     about.missing.length > 0 && make("p", { className: "alert" }, `This database is partial. It lacks ${about.missing.join(", ")}.`),
     make("h2", {}, "Frame"), drawFrame(protocol, header), frameRules(protocol),
     make("h2", {}, "Header"), typeSection(header, []),

@@ -40,6 +40,7 @@ function arrive([id, part], isFirst) {
   partners = new Map();
   main.replaceChildren(...make("div", {}, viewOf(id)).childNodes);
   const chosen = part && [...main.querySelectorAll("[data-part]")].find((node) => node.dataset.part === part);
+  if (part && !chosen) main.querySelector("h1").after(make("p", { className: "alert" }, `It has no '${part}'.`));
   scroller().scrollTop = 0;
   if (chosen) {
     chosen.classList.add("chosen");

@@ -40,7 +40,7 @@ function marked(text, words) {
 function resultItem({ type, parts }, words) {
   const name = make("span", {}, marked(address(type), words));
   const note = make("span", { className: "faint" }, parts ? marked(parts.map((part) => "." + part).join(" "), words) : type.size);
-  return make("li", {}, parts ? linkToPart(address(type), parts[0], name, note) : link(address(type), name, note));
+  return make("li", {}, parts ? linkToPart(address(type), parts.at(-1), name, note) : link(address(type), name, note));
 }
 
 function markCurrent() {

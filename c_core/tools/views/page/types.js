@@ -20,7 +20,7 @@ function typedefSections(type) {
   const behind = typeBehind(type);
   const target = type.holds || type.pointsTo;
   return [
-    make("p", {}, "Stands for ", target ? link(target, type.type) : type.type, type.base && type.base !== type.type && `, which is ${type.base}`, "."),
+    make("p", {}, "Stands for ", target ? link(target, type.type) : type.type, type.base && ![type.type, type.id].includes(type.base) && `, which is ${type.base}`, "."),
     behind && type.holds && make("p", { className: "faint" }, `Each element is ${plural(behind.size, "byte")}, and is shown here.`),
     behind?.uncertain && make("p", { className: "alert" }, `This layout is uncertain: ${behind.uncertain}.`),
     behind && partSections(behind),
