@@ -1,4 +1,4 @@
-// RUN: %check -verify %s && FileCheck %s < %t.xml
+// RUN: %check -analyzer-config embedded.StructDB:Disable=implicit-padding:compiler-dependent-width -verify %s && FileCheck %s < %t.xml
 #define ID (0x21u)
 struct header { char length; };
 
