@@ -85,6 +85,12 @@ bool structdb_scope_find(const structdb_scope *scope, const structdb_path_hint *
   return false;
 }
 
+bool structdb_record_find(const structdb_type *record, const char *path, structdb_found *found) {
+  g_auto(GStrv) names = g_strsplit(path, ".", -1);
+  structdb_scope scope = {record, 0, NULL};
+  return *names && find_path(&scope, (const char *const *)names, found);
+}
+
 bool structdb_record_has_cases(const structdb_type *record) {
   for (size_t i = 0; i < record->member_count; i++)
     if (record->members[i].hints->cases.text)

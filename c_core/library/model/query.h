@@ -31,6 +31,9 @@ typedef struct structdb_found {
 bool structdb_scope_find(const structdb_scope *scope, const structdb_path_hint *path,
                          structdb_found *found);
 
+/* The same for a path as text, in one record alone. */
+bool structdb_record_find(const structdb_type *record, const char *path, structdb_found *found);
+
 /* The as= hint, if it suits the member. */
 structdb_view structdb_member_view(const structdb_member *member);
 

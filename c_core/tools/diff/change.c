@@ -1,5 +1,7 @@
 #include "tools/diff/change.h"
 
+#include "tools/diff/groups.h"
+
 const char *const structdb_change_names[STRUCTDB_CHANGE_COUNT] = {
     [STRUCTDB_CHANGE_BYTE_ORDER_CHANGED] = "byte-order-changed",
     [STRUCTDB_CHANGE_ENUMERATOR_ADDED] = "enumerator-added",
@@ -41,9 +43,6 @@ structdb_change *structdb_diff_note(structdb_differ *differ, structdb_severity s
   change->text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   g_ptr_array_add(differ->changes, change);
-  GPtrArray *of_type = g_hash_table_lookup(differ->by_cause, type);
-  if (!of_type)
-    g_hash_table_insert(differ->by_cause, (structdb_type *)type, of_type = g_ptr_array_new());
-  g_ptr_array_add(of_type, change);
+  g_ptr_array_add(structdb_group_of(differ->by_cause, type), change);
   return change;
 }

@@ -25,13 +25,12 @@ bool structdb_has_reserved_name(const structdb_member *member) {
 static void add_path(const structdb_type *record, const char *text, GHashTable *read) {
   if (!text || !*text)
     return;
-  g_auto(GStrv) names = g_strsplit(text, ".", -1);
-  structdb_scope scope = {record, 0, NULL};
+  const char *last_dot = strrchr(text, '.');
   structdb_found found;
-  if (structdb_scope_find(&scope, &(structdb_path_hint){text, (const char *const *)names}, &found))
+  if (structdb_record_find(record, text, &found))
     g_hash_table_add(read, (structdb_member *)found.member);
   else
-    g_hash_table_add(read, (char *)g_intern_string(names[g_strv_length(names) - 1]));
+    g_hash_table_add(read, (char *)g_intern_string(last_dot ? last_dot + 1 : text));
 }
 
 static void add_expression(const structdb_type *header, const char *at, GHashTable *read) {

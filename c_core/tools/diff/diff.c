@@ -2,6 +2,7 @@
 #include "tools/diff/diff.h"
 
 #include "tools/diff/conventions.h"
+#include "tools/diff/groups.h"
 #include "tools/diff/protocols.h"
 #include "tools/diff/successors.h"
 #include "tools/diff/types.h"
@@ -94,12 +95,8 @@ static void pair_all(structdb_differ *differ, const GPtrArray *old, const GPtrAr
 
 static void add_holder(GHashTable *holders, const structdb_type *held,
                        const structdb_type *holder) {
-  if (!held)
-    return;
-  GPtrArray *list = g_hash_table_lookup(holders, held);
-  if (!list)
-    g_hash_table_insert(holders, (structdb_type *)held, list = g_ptr_array_new());
-  g_ptr_array_add(list, (structdb_type *)holder);
+  if (held)
+    g_ptr_array_add(structdb_group_of(holders, held), (structdb_type *)holder);
 }
 
 static int messages_first(const void *left, const void *right) {
@@ -123,8 +120,7 @@ static void climb(const structdb_type *type, GHashTable *holders, GHashTable *se
 }
 
 static void find_reach(const structdb_differ *differ) {
-  g_autoptr(GHashTable) holders =
-      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GHashTable) holders = structdb_groups_new(NULL, NULL);
   for (size_t i = 0; i < differ->after->types->len; i++) {
     const structdb_type *type = structdb_db_type(differ->after, i);
     bool counts =
@@ -152,11 +148,9 @@ static int by_severity(const void *left, const void *right) {
 GPtrArray *structdb_diff(const structdb_db *before, const structdb_db *after,
                          const GPtrArray *old_roots, const GPtrArray *new_roots,
                          bool with_protocols) {
-  g_autoptr(GHashTable) compared =
-      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GHashTable) compared = structdb_groups_new(NULL, NULL);
   g_autoptr(GHashTable) paired = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) by_cause =
-      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+  g_autoptr(GHashTable) by_cause = structdb_groups_new(NULL, NULL);
   g_autoptr(GHashTable) read = g_hash_table_new(NULL, NULL);
   structdb_find_read_members(before, read);
   structdb_find_read_members(after, read);

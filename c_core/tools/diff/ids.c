@@ -1,20 +1,18 @@
 #include "library/model/protocol.h"
+#include "tools/diff/groups.h"
 #include "tools/diff/protocols.h"
 
 #include <string.h>
 
 /* An id to the types that have it. Rival definitions count once. */
 static GHashTable *index_ids(const structdb_db *db) {
-  GHashTable *index =
-      g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+  GHashTable *index = structdb_groups_new(g_int64_hash, g_int64_equal);
   for (size_t i = 0; i < db->types->len; i++) {
     structdb_type *type = structdb_db_type(db, i);
     const structdb_id_hint *id = &type->hints->id;
     if (!id->text)
       continue;
-    GPtrArray *owners = g_hash_table_lookup(index, &id->value);
-    if (!owners)
-      g_hash_table_insert(index, (uint64_t *)&id->value, owners = g_ptr_array_new());
+    GPtrArray *owners = structdb_group_of(index, &id->value);
     const structdb_type *last = owners->len ? owners->pdata[owners->len - 1] : NULL;
     if (!last || strcmp(last->key, type->key) != 0)
       g_ptr_array_add(owners, type);

@@ -30,10 +30,8 @@ static void append_place(GString *text, const structdb_type *header, const char 
                          size_t size_bytes) {
   size_t plain_bytes = MIN(strcspn(path, "["), size_bytes);
   g_autofree char *plain = g_strndup(path, plain_bytes);
-  g_auto(GStrv) names = g_strsplit(plain, ".", -1);
-  structdb_scope scope = {header, 0, NULL};
   structdb_found found;
-  if (structdb_scope_find(&scope, &(structdb_path_hint){plain, (const char *const *)names}, &found))
+  if (structdb_record_find(header, plain, &found))
     g_string_append_printf(text, "{%" PRIu64 ":%" PRIu64 "}", found.offset_bits,
                            structdb_member_bits(found.member));
   else

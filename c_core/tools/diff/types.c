@@ -1,6 +1,7 @@
 #include "tools/diff/types.h"
 
 #include "tools/diff/enums.h"
+#include "tools/diff/groups.h"
 #include "tools/diff/records.h"
 #include "tools/diff/uses.h"
 
@@ -8,9 +9,7 @@
 
 static bool first_comparison(structdb_differ *differ, const structdb_type *before,
                              const structdb_type *after) {
-  GPtrArray *others = g_hash_table_lookup(differ->compared, before);
-  if (!others)
-    g_hash_table_insert(differ->compared, (structdb_type *)before, others = g_ptr_array_new());
+  GPtrArray *others = structdb_group_of(differ->compared, before);
   if (g_ptr_array_find(others, after, NULL))
     return false;
   g_ptr_array_add(others, (structdb_type *)after);
