@@ -12,8 +12,11 @@ protocols:
     id: msgid
     length: len
     checksum: &checksum {kind: crc-16/mcrf4xx, from: 1, order: le}
-    messages: &messages
-      - {type: "mavlink_{name}_t", id: "MAVLINK_MSG_ID_{NAME}", extra: "MAVLINK_MSG_ID_{NAME}_CRC"}
+    messages:
+      - type: mavlink_{name}_t
+        id: MAVLINK_MSG_ID_{NAME}
+        extra: MAVLINK_MSG_ID_{NAME}_CRC
+        least: MAVLINK_MSG_ID_{NAME}_MIN_LEN
     short: zero-fill  # version 1 sends neither extension fields nor the struct's tail padding
     long: cut
     gaps: allowed
@@ -24,7 +27,11 @@ protocols:
     length: len
     checksum: *checksum
     trailer: "incompat_flags & 1 ? 13 : 0"
-    messages: *messages
+    messages:
+      - type: mavlink_{name}_t
+        id: MAVLINK_MSG_ID_{NAME}
+        extra: MAVLINK_MSG_ID_{NAME}_CRC
+        least: 1
     short: zero-fill  # a sender leaves off the zeros at the end of a payload
     long: cut         # a later dialect may have more extension fields
     gaps: allowed

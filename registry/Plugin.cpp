@@ -55,6 +55,8 @@ bool parse(const CompilerInstance &CI, ArrayRef<std::string> Words, Options &Cho
       Chosen.*Known->Value = Word.split('=').second.str();
     } else if (Word == "pedantic") {
       Chosen.Pedantic = true;
+    } else if (Word == "variables") {
+      Chosen.Variables = true;
     } else if (Name == "help") {
       printHelp();
     } else {

@@ -3,7 +3,7 @@ include_directories(${PROJECT_SOURCE_DIR}/c_core)
 add_compile_definitions(_GNU_SOURCE COMPAT_DIR="${CMAKE_CURRENT_SOURCE_DIR}/compat")
 
 if(STRUCTDB_FUZZ)
-  foreach(name database stream protocol expression hex hint)
+  foreach(name database stream protocol expression hex hint encoder reply)
     add_executable(fuzz_${name} fuzz/${name}.c)
     target_link_libraries(fuzz_${name} PRIVATE structdb_tools -fsanitize=fuzzer)
   endforeach()

@@ -32,7 +32,8 @@ struct structdb_command {
 
 extern const structdb_command structdb_command_scan, structdb_command_scan_build,
     structdb_command_merge, structdb_command_lint, structdb_command_diff, structdb_command_verify,
-    structdb_command_decode, structdb_command_fingerprint, structdb_command_show,
+    structdb_command_decode, structdb_command_encode, structdb_command_migrate,
+    structdb_command_peek, structdb_command_fingerprint, structdb_command_show,
     structdb_command_report, structdb_command_graph, structdb_command_callgraph,
     structdb_command_doctor, structdb_command_plugin_path;
 
@@ -69,5 +70,8 @@ bool structdb_cli_protect(structdb_call *call, const char *output, const char *i
 
 /* Reads a database, and warns if it is partial. */
 structdb_db *structdb_cli_open(structdb_call *call, const char *path);
+
+/* Prints a line on standard error. `severity` is "error", "warning", "note" or NULL. */
+void structdb_cli_report(const char *severity, const char *message);
 
 #endif

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/subject.h"
 #include "host/signals.h"
 #include "tools/decode/choose.h"
 #include "tools/decode/stream.h"
@@ -12,7 +13,7 @@ typedef struct request {
   char *format, *framing, *offset, *count, *trailer, *baud, *fingerprint, *only, *fields;
   char *id, *length, *sync, *split, *flow, *stop_bits;
   char **maps;
-  gboolean hex, raw, padded, length_includes_header;
+  gboolean hex, raw, exact, padded, length_includes_header;
 } request;
 
 /* Sixteen lower-case digits, however the user wrote them. */
@@ -46,10 +47,6 @@ static structdb_db *open_database(structdb_call *call, const char *path, const c
                      path, own, wanted);
   structdb_db_close(db);
   return NULL;
-}
-
-static void report(const char *severity, const char *message) {
-  fprintf(stderr, "structdb: %s%s%s\n", severity ? severity : "", severity ? ": " : "", message);
 }
 
 static bool describes_frames(const request *asked) {
@@ -104,15 +101,20 @@ static bool read_options(structdb_call *call, const request *asked,
                                            .padded = asked->padded},
                                 .path = call->operands[2],
                                 .hex = asked->hex,
-                                .flags = asked->raw ? STRUCTDB_DECODE_RAW : 0,
+                                .flags = (asked->raw ? STRUCTDB_DECODE_RAW : 0U) |
+                                         (asked->exact ? STRUCTDB_DECODE_EXACT : 0U),
                                 .split = asked->split,
                                 .count = UINT64_MAX,
                                 .fields = asked->fields,
                                 .format = (structdb_format)MAX(format, 0),
                                 .out = stdout,
-                                .report = report};
+                                .report = structdb_cli_report};
   if (asked->split && !asked->format)
     options->format = STRUCTDB_FORMAT_CSV;
+  if (asked->exact && !asked->format)
+    options->format = STRUCTDB_FORMAT_JSON;
+  if (asked->exact && options->format != STRUCTDB_FORMAT_JSON)
+    structdb_cli_misuse(call, "--exact prints JSON");
   uint64_t trailer_bytes = 0;
   structdb_cli_number(call, "--count", asked->count, &options->count);
   structdb_cli_number(call, "--trailer", asked->trailer, &trailer_bytes);
@@ -124,43 +126,25 @@ static bool read_options(structdb_call *call, const request *asked,
   return !call->error;
 }
 
-static bool is_protocol(const structdb_db *db, const char *name) {
-  for (size_t i = 0; structdb_db_protocol_at(db, i); i++)
-    if (!strcmp(structdb_db_protocol_at(db, i), name))
-      return true;
-  return false;
-}
-
-static void mention_protocols(structdb_call *call, const structdb_db *db) {
-  if (!structdb_db_protocol_at(db, 0) || call->error->code != STRUCTDB_ERROR_NOT_FOUND)
-    return;
-  g_autoptr(GError) cause = g_steal_pointer(&call->error);
-  g_autoptr(GString) names = g_string_new(NULL);
-  for (size_t i = 0; structdb_db_protocol_at(db, i); i++)
-    g_string_append_printf(names, "%s%s", i ? ", " : "", structdb_db_protocol_at(db, i));
-  structdb_error_set(&call->error, "%s\n  the database's protocols are %s", cause->message,
-                     names->str);
-}
-
 /* A protocol wins over a type of the same name, unless options describe the frames. */
 static bool find_subject(structdb_call *call, const structdb_db *db, const request *asked,
                          structdb_stream_options *options) {
   const char *name = call->operands[1];
-  g_autofree char *first = g_strndup(name, strcspn(name, ","));
-  if (is_protocol(db, first) && !describes_frames(asked)) {
+
+  if (structdb_cli_names_protocol(db, name) && !describes_frames(asked)) {
     options->protocols = name;
     return true;
   }
   if (structdb_succeeded(structdb_db_find(db, name, &options->parser.type), &call->error))
     return true;
-  if (is_protocol(db, first)) {
+  if (structdb_cli_names_protocol(db, name)) {
     g_clear_error(&call->error);
     structdb_cli_misuse(call,
                         "the protocol '%s' describes its own frames, so options such as --id and "
                         "--sync do not apply",
-                        first);
+                        name);
   }
-  mention_protocols(call, db);
+  structdb_cli_mention_protocols(call, db);
   return false;
 }
 
@@ -194,6 +178,7 @@ static int run(structdb_call *call) {
                     "Its flow control: none (the default) or rtscts"),
       STRUCTDB_TEXT("stop-bits", 0, &asked.stop_bits, "N", "Its stop bits: 1 (the default) or 2"),
       STRUCTDB_FLAG("raw", &asked.raw, "Print numbers as they are stored, unscaled"),
+      STRUCTDB_FLAG("exact", &asked.exact, "Print JSON that encode turns back into the same bytes"),
       STRUCTDB_TEXT("split", 0, &asked.split, "DIR",
                     "Write a CSV or JSON file there for each message"),
       STRUCTDB_TEXT("fingerprint", 0, &asked.fingerprint, "HEX",

@@ -116,3 +116,7 @@ structdb_db *structdb_cli_open(structdb_call *call, const char *path) {
             structdb_db_missing_unit_at(db, 1) ? " and more" : "");
   return db;
 }
+
+void structdb_cli_report(const char *severity, const char *message) {
+  fprintf(stderr, "structdb: %s%s%s\n", severity ? severity : "", severity ? ": " : "", message);
+}

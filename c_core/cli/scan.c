@@ -9,6 +9,8 @@ static int run(structdb_call *call) {
       STRUCTDB_TEXT("output", 'o', &output, "DB",
                     "The database to write (default: standard output)"),
       STRUCTDB_FLAG("confirm", &options.confirm, "Have the real compiler check every layout"),
+      STRUCTDB_FLAG("variables", &options.variables,
+                    "Also record global and static variables, for peek"),
       STRUCTDB_FLAG("keep-going", &keep_going, "Write a partial database if some units fail"),
       STRUCTDB_LIST("disable", &disabled, "RULE", "Do not print this rule's warnings; repeatable"),
       STRUCTDB_LIST("objects", &options.inputs.objects, "PATTERN",

@@ -4,5 +4,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(structdb_host STATIC ${sources})
 target_link_libraries(structdb_host PUBLIC structdb_library PkgConfig::dwarf)
 structdb_layer(structdb_host OFFERS
-  database_file.h dot.h elf.h files.h glob.h hex/hex.h hex/state.h input.h output.h path.h process.h serial.h signals.h source_names.h
+  database_file.h dot.h elf.h files.h gdb/client.h glob.h hex/hex.h hex/state.h input.h memory/core.h memory/dump.h memory/program.h memory/regions.h
+  output.h path.h process.h serial.h signals.h source_names.h
   store.h text_file.h)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fts.h>
 #include <glib/gstdio.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 
@@ -56,4 +57,20 @@ bool structdb_files_are_one(const char *a, const char *b) {
   if (g_stat(a, &first) != 0 || g_stat(b, &second) != 0)
     return false;
   return S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+GByteArray *structdb_file_read(const char *path, size_t most_bytes, GError **error) {
+  FILE *stream = fopen(path, "rbe");
+  g_autoptr(GByteArray) bytes = g_byte_array_sized_new(1);
+  uint8_t piece[BUFSIZ];
+  while (stream && !feof(stream) && !ferror(stream) && bytes->len <= most_bytes)
+    g_byte_array_append(bytes, piece, (unsigned)fread(piece, 1, sizeof piece, stream));
+  bool is_whole = stream && !ferror(stream) && bytes->len <= most_bytes;
+  if (bytes->len > most_bytes)
+    structdb_error_set(error, "%s is beyond the limit of %zu bytes", path, most_bytes);
+  else if (!is_whole)
+    structdb_error_set(error, "cannot read %s: %s", path, g_strerror(errno));
+  if (stream)
+    fclose(stream);
+  return is_whole ? g_steal_pointer(&bytes) : NULL;
 }

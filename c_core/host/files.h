@@ -9,6 +9,8 @@
 bool structdb_files_find(const char *path, bool (*wanted)(const char *name), GPtrArray *paths,
                          GError **error);
 
+/* All of a file or a pipe; NULL if it cannot be read, or has more than `most_bytes`. */
+GByteArray *structdb_file_read(const char *path, size_t most_bytes, GError **error);
 bool structdb_file_is_xml(const char *name);
 
 /* Whether two paths, either of which may be NULL, lead to one regular file. */

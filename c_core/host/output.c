@@ -22,6 +22,12 @@ static FILE *open_beside(structdb_output *output, const struct stat *old) {
   return fdopen(descriptor, "w");
 }
 
+/* A serial device must not become this program's terminal. */
+static FILE *open_special(const char *path) {
+  int descriptor = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+  return descriptor < 0 ? NULL : fdopen(descriptor, "w");
+}
+
 bool structdb_output_open(structdb_output *output, const char *path, GError **error) {
   if (!path || !strcmp(path, "-")) {
     *output = (structdb_output){.stream = stdout, .path = g_strdup("standard output")};
@@ -32,7 +38,7 @@ bool structdb_output_open(structdb_output *output, const char *path, GError **er
   bool special = exists && !S_ISREG(old.st_mode);
   char *real = special ? NULL : realpath(path, NULL);
   *output = (structdb_output){.path = real ? real : g_strdup(path), .durable = true};
-  output->stream = special ? fopen(path, "we") : open_beside(output, exists ? &old : NULL);
+  output->stream = special ? open_special(path) : open_beside(output, exists ? &old : NULL);
   if (output->stream)
     return true;
   structdb_error_set(error, "cannot write %s: %s", path, g_strerror(errno));
@@ -60,6 +66,16 @@ bool structdb_output_commit(structdb_output *output, GError **error) {
   }
   release(output);
   return ok;
+}
+
+void structdb_output_abandon(structdb_output *output) {
+  if (output->stream == stdout)
+    fflush(stdout);
+  else
+    fclose(output->stream);
+  if (output->temporary)
+    unlink(output->temporary);
+  release(output);
 }
 
 bool structdb_output_write(const char *path, const char *bytes, size_t size_bytes, GError **error) {

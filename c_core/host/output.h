@@ -21,7 +21,10 @@ bool structdb_output_open(structdb_output *output, const char *path, GError **er
 /* Puts the file in place, or leaves the old one and fails. Either way `output` is finished. */
 bool structdb_output_commit(structdb_output *output, GError **error);
 
+/* Leaves the old file, and finishes `output`. What went to a stream cannot be taken back. */
+void structdb_output_abandon(structdb_output *output);
 bool structdb_output_write(const char *path, const char *bytes, size_t size_bytes, GError **error);
 
 G_END_DECLS
+
 #endif

@@ -84,3 +84,21 @@ void structdb_serial_end(structdb_serial *port) {
     ioctl(port->descriptor, TCSETS2, &port->before);
   g_free(port);
 }
+
+void structdb_serial_write(FILE *stream, const void *bytes, size_t size_bytes) {
+  struct termios2 before;
+  bool is_port = ioctl(fileno(stream), TCGETS2, &before) == 0;
+  if (is_port) {
+    struct termios2 plain = before;
+    plain.c_oflag &= ~(tcflag_t)OPOST;
+    ioctl(fileno(stream), TCSETSW2, &plain);
+  }
+  fwrite(bytes, 1, size_bytes, stream);
+  fflush(stream);
+  if (is_port)
+    ioctl(fileno(stream), TCSETSW2, &before);
+}
+
+bool structdb_serial_is_console(FILE *stream) {
+  return tcgetpgrp(fileno(stream)) >= 0;
+}

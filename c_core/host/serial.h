@@ -3,6 +3,7 @@
 #define STRUCTDB_HOST_SERIAL_H
 
 #include "library/base/fail.h"
+#include <stdio.h>
 
 /* All zeros means the speed that the port has, one stop bit and no flow control. */
 typedef struct structdb_serial_settings {
@@ -21,5 +22,10 @@ bool structdb_serial_begin(int descriptor, const char *name,
 
 /* Accepts NULL. */
 void structdb_serial_end(structdb_serial *port);
+
+/* Writes bytes as they are, though a serial device would turn a newline into two. */
+void structdb_serial_write(FILE *stream, const void *bytes, size_t size_bytes);
+/* Whether the stream is the terminal that the user sits at, and not a device's port. */
+bool structdb_serial_is_console(FILE *stream);
 
 #endif

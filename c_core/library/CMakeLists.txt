@@ -1,14 +1,17 @@
-pkg_check_modules(library REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 libxml-2.0 libxxhash mpfr)
+pkg_check_modules(library REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.68 libxml-2.0 libxxhash mpfr yajl)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(structdb_objects OBJECT ${sources})
 target_include_directories(structdb_objects PUBLIC include)
 target_link_libraries(structdb_objects PUBLIC PkgConfig::library)
 
-# Decoding, printing and frames are not offered: the command has only what any client has.
+# Plans are for the tools that need more than values. The decode command has only what any client
+# has; tests/layers.sh holds it to that.
 structdb_layer(structdb_objects OFFERS
   base/arena.h base/expression.h base/fail.h base/hash.h base/nearest.h base/ratio.h base/text.h
-  model/hints.h model/lookup.h model/merge.h model/model.h model/protocol.h model/query.h model/rule.h
+  decode/bits.h decode/columns.h decode/decoder.h decode/kind.h decode/number.h decode/path.h decode/plan.h
+  decode/scale.h decode/walk.h print/print.h print/quote.h print/scalar.h print/sink.h
+  model/variable.h model/hints.h model/lookup.h model/merge.h model/model.h model/protocol.h model/query.h model/rule.h
   model/sent.h model/triple.h
   xml/xml.h)
 

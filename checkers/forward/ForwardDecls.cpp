@@ -216,10 +216,7 @@ structdb_type *Forwarder::add(const NamedDecl *Declaration) {
   return Added[Declaration] = Type;
 }
 
-structdb_type *Forwarder::forward(const NamedDecl *Declaration) {
-  if (Names.isAssertion(Declaration))
-    return nullptr;
-  structdb_type *Type = add(Declaration);
+void Forwarder::addReached() {
   while (!Reached.empty()) {
     const NamedDecl *Next = Reached.back();
     Reached.pop_back();
@@ -227,6 +224,13 @@ structdb_type *Forwarder::forward(const NamedDecl *Declaration) {
     if (!isa<TagDecl>(Next) || cast<TagDecl>(Next)->getDefinition())
       add(Next);
   }
+}
+
+structdb_type *Forwarder::forward(const NamedDecl *Declaration) {
+  if (Names.isAssertion(Declaration))
+    return nullptr;
+  structdb_type *Type = add(Declaration);
+  addReached();
   return Type;
 }
 

@@ -8,6 +8,7 @@
 #include "checkers/support/Core.h"
 #include "frontend/rules/finding.h"
 
+#include "clang/AST/Mangle.h"
 #include "clang/AST/TypeOrdering.h"
 
 namespace structdb {
@@ -25,6 +26,8 @@ public:
   // it leaves those for which the analyzer makes a callback.
   void sweep(const clang::DeclContext *Context, bool Everything);
 
+  // Adds each variable of static storage, and the types that it reaches.
+  void addVariables(const clang::DeclContext *Context);
   // Reports an attribute or pragma that has no effect, against the record that it was meant for.
   void reportIgnored(clang::SourceLocation Loc, const clang::TagDecl *Near, const char *Message);
 
@@ -52,6 +55,9 @@ private:
   const structdb_hints *keep(const structdb_type &Owner, const structdb_member *Member,
                              const clang::Decl *Declaration, const structdb_reading &Reading);
   void sweepVariable(const clang::VarDecl *Variable);
+  void addVariable(const clang::VarDecl *Variable);
+  std::string symbolOf(const clang::VarDecl *Variable);
+  void addReached();
 
   structdb_use *use(clang::QualType Type, bool Held);
   void describe(structdb_use &Use, clang::QualType Type, bool Held);
@@ -72,6 +78,7 @@ private:
   Owned<structdb_db> Db;
   Owned<GPtrArray> Findings;
   CommentReader Comments;
+  std::unique_ptr<clang::MangleContext> Mangler;
   llvm::DenseMap<const clang::Decl *, structdb_type *> Added;
   llvm::DenseMap<clang::QualType, structdb_use *> Uses[2]; // by name, and by value
   std::vector<const clang::NamedDecl *> Reached;           // a chain of pointers must not recurse

@@ -10,8 +10,9 @@ namespace structdb {
 static bool isTypeless(const IdentifierInfo *Word, Preprocessor &PP, unsigned &Budget) {
   const MacroInfo *Macro = Word->hasMacroDefinition() ? PP.getMacroInfo(Word) : nullptr;
   static const tok::TokenKind AboutTypes[] = {
-      tok::kw_struct,         tok::kw_union,         tok::kw_enum,       tok::kw_typedef,
-      tok::kw__Static_assert, tok::kw_static_assert, tok::kw___attribute};
+      tok::kw_struct,      tok::kw_union,          tok::kw_enum,
+      tok::kw_typedef,     tok::kw__Static_assert, tok::kw_static_assert,
+      tok::kw___attribute, tok::kw_static,         tok::kw_extern};
   if (llvm::is_contained(AboutTypes, Word->getTokenID()))
     return false;
   if (Macro && (!Budget-- || Word->isStr("_Pragma")))

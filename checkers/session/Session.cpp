@@ -249,6 +249,8 @@ void Session::finish() {
     Self->sweep(/*Everything=*/true, [&](const structdb_finding &Finding, SourceLocation Loc) {
       Self->report(DiagnosticsEngine::Warning, Loc, findingText(Finding));
     });
+  if (Self->Chosen.Variables && Self->Chosen.Declared.empty())
+    Self->Types->addVariables(Self->CI.getASTContext().getTranslationUnitDecl());
   if (Self->Chosen.Calls)
     Self->recordCalls();
   if (!Self->Parsed)

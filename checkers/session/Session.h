@@ -17,6 +17,7 @@ struct Options {
   bool Types = false; // embedded.StructDB or the front-end plugin
   bool Calls = false; // embedded.CallGraph
   bool Pedantic = false;
+  bool Variables = false; // only `structdb scan` asks for them
   std::string Output, OutputDir, Compiler, Disable, Root, Config;
   std::string CallGraphOutput;
   // How `structdb scan` talks to a unit. `Declared` is set if the unit is a config's `declare`.

@@ -7,5 +7,6 @@ SECTIONS {
   .data : { *(.data*) }
   .bss : { *(.bss*) *(COMMON) }
   stack_top = 0x20010000;
+  service_jumper = 0x20010000;
   uart0 = 0x40004000;
 }

@@ -1,5 +1,7 @@
 #include "telemetry.h"
 
+extern const volatile uint32_t service_jumper; /* placed by the linker script */
+
 static void send_burst(void) {
   enum { SAMPLES = 4 };
   static uint16_t storage[16];
@@ -17,6 +19,10 @@ int main(void) {
   static struct motor_status status;
   telemetry_start();
   telemetry_send(MSG_BOOT, &boot, sizeof boot);
+  if (service_jumper) {
+    service_run();
+    return 0;
+  }
   motor_tick(&status);
   telemetry_send(MSG_MOTOR, &status, sizeof status);
   send_burst();

@@ -11,11 +11,13 @@ struct uart {
 
 extern struct uart uart0; /* placed by the linker script */
 
-enum { UART_TX_FULL = 1, UART_TX_ENABLE = 1 };
+enum { UART_TX_FULL = 1, UART_RX_FULL = 2 };
+enum { UART_TX_ENABLE = 1, UART_RX_ENABLE = 2 };
 
 void telemetry_start(void) {
   uart0.divider = 16;
-  uart0.control = UART_TX_ENABLE;
+  uart0.control = UART_TX_ENABLE | UART_RX_ENABLE;
+  (void)uart0.data; /* drops what came before */
 }
 
 static void put_bytes(const void *bytes, size_t size) {
@@ -23,6 +25,14 @@ static void put_bytes(const void *bytes, size_t size) {
     while (uart0.state & UART_TX_FULL) {
     }
     uart0.data = *byte;
+  }
+}
+
+static void get_bytes(void *bytes, size_t size) {
+  for (uint8_t *byte = bytes; size--; byte++) {
+    while (!(uart0.state & UART_RX_FULL)) {
+    }
+    *byte = (uint8_t)uart0.data;
   }
 }
 
@@ -42,4 +52,20 @@ void telemetry_send(enum message_id id, const void *payload, size_t size) {
   put_bytes(&header, sizeof header);
   put_bytes(payload, size);
   put_bytes(&crc, sizeof crc);
+}
+
+void telemetry_receive(enum message_id id, void *payload, size_t size) {
+  const struct frame_header header = {FRAME_SYNC, id, (uint8_t)size};
+  for (;;) {
+    for (size_t matched = 0; matched < sizeof header;) {
+      uint8_t byte = 0;
+      get_bytes(&byte, 1);
+      matched = byte == ((const uint8_t *)&header)[matched] ? matched + 1 : 0;
+    }
+    uint16_t crc = 0;
+    get_bytes(payload, size);
+    get_bytes(&crc, sizeof crc);
+    if (crc == add_to_crc(add_to_crc(0xffff, &header, sizeof header), payload, size))
+      return;
+  }
 }

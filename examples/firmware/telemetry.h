@@ -1,4 +1,4 @@
-/* What the motor controller sends. Change a struct, scan again, and the decoder follows. */
+/* What the motor controller sends and takes. Change a struct, scan again, and the tools follow. */
 #ifndef TELEMETRY_H
 #define TELEMETRY_H
 
@@ -7,7 +7,7 @@
 
 #define FRAME_SYNC 0xa55a
 
-enum message_id { MSG_BOOT = 1, MSG_MOTOR = 2, MSG_BURST = 3 };
+enum message_id { MSG_BOOT = 1, MSG_MOTOR = 2, MSG_BURST = 3, MSG_COMMAND = 4 };
 enum motor_mode { MODE_IDLE, MODE_ALIGN, MODE_RUN, MODE_BRAKE };
 enum fault { FAULT_OVERCURRENT = 1, FAULT_OVERHEAT = 2, FAULT_STALL = 4, FAULT_UNDERVOLT = 8 };
 enum burst_kind { BURST_TEMPERATURE, BURST_SUPPLY };
@@ -54,9 +54,21 @@ struct burst {
   int16_t samples[]; /* structdb: count=count */
 };
 
+/** What the service tool sends. structdb: id=MSG_COMMAND */
+struct motor_command {
+  int16_t rpm;       /* The speed to reach. structdb: unit=rpm */
+  uint16_t duty;     /* structdb: scale=0.1 unit=% */
+  uint8_t ticks;     /* How many reports to answer with. */
+  uint8_t power_off; /* After them. */
+};
+
 void telemetry_start(void);
 void telemetry_send(enum message_id id, const void *payload, size_t size);
 
+/* Waits for a sound frame with that id and size. */
+void telemetry_receive(enum message_id id, void *payload, size_t size);
+
+void service_run(void);
 void motor_tick(struct motor_status *status);
 
 #endif

@@ -1,6 +1,7 @@
 """Runs the product as a user does."""
 import json
 import os
+import re
 import shlex
 import subprocess
 import xml.etree.ElementTree as ET
@@ -92,3 +93,17 @@ def decode(type_name, data, *options, status=0):
 
 def refuse(word):
     raise AssertionError(f"{word} is not JSON")
+
+def encode(name, *values, options=(), status=0):
+    """Encodes each value as a JSON line."""
+    return structdb("encode", "db.xml", name, *options, stdin="".join(json.dumps(value) + "\n" for value in values), status=status)
+
+
+def compiled_bytes(source, cc, *variables):
+    """The bytes that the real compiler gives each of these variables of the source."""
+    write("values.c", source)
+    run(*cc.split(), "-w", "-c", "-fdata-sections", "-fno-zero-initialized-in-bss", "-fno-common", "values.c", "-o", "values.o")
+    image = Path("values.o").read_bytes()
+    sections = re.findall(r"\.s?(?:ro)?data\.(\w+) +PROGBITS +\w+ (\w+) (\w+)", run("readelf", "-SW", "values.o").out)
+    found = {name: image[int(start, 16):int(start, 16) + int(size, 16)] for name, start, size in sections}
+    return [found[name] for name in variables]

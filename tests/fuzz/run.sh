@@ -4,7 +4,7 @@ set -euo pipefail
 here=$(dirname "$0")
 build=$1
 shift
-for target in ${STRUCTDB_FUZZ_TARGETS:-database stream protocol expression hex hint}; do
+for target in ${STRUCTDB_FUZZ_TARGETS:-database stream protocol expression hex hint encoder reply}; do
     corpus=$build/corpus/$target
     mkdir -p "$corpus"
     cp "$here"/../compat/v1/* "$here"/../lit/bad-hint.c "$corpus"
@@ -16,6 +16,8 @@ for target in ${STRUCTDB_FUZZ_TARGETS:-database stream protocol expression hex h
     { printf '\3\4' && cat "$here"/../compat/v2/frames.bin; } >"$corpus/frames"
     printf '(uint8_t)~a.b[1] << 2 | c / -d %% 0x10u ? !e : 0b1 >= 07' >"$corpus/expression"
     { printf '\0\3\0' && cat "$corpus/sample.bin"; } >"$corpus/plain"
+    head -n 1 "$here"/../compat/v2/frames.json >"$corpus/line"
+    printf '+%sO6869#8f-%sT05#b9%s0* }]#14%%Stop#00' '$' '$' '$' >"$corpus/replies"
     G_SLICE=always-malloc "$build/bin/fuzz_$target" -timeout=20 -artifact_prefix="$build/$target-" \
         "$@" "$corpus" 2>"$build/$target.log" || { tail -n 60 "$build/$target.log" && exit 1; }
     echo "fuzz $target: $(tail -n 1 "$build/$target.log")"

@@ -19,7 +19,7 @@ typedef struct structdb_setting_pair {
 } structdb_setting_pair;
 
 typedef struct structdb_message_entry {
-  structdb_setting type, id, extra;
+  structdb_setting type, id, extra, least;
 } structdb_message_entry;
 
 typedef struct structdb_checksum_entry {

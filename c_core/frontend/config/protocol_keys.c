@@ -63,7 +63,8 @@ static structdb_message_entry read_message(structdb_document *document, const ya
     entry.type = structdb_document_scalar(document, node);
     return entry;
   }
-  const slot slots[] = {{"type", &entry.type}, {"id", &entry.id}, {"extra", &entry.extra}};
+  const slot slots[] = {
+      {"type", &entry.type}, {"id", &entry.id}, {"extra", &entry.extra}, {"least", &entry.least}};
   g_autoptr(GArray) fields = structdb_document_fields(document, node);
   for (size_t i = 0; i < fields->len; i++)
     fill_slot(document, &g_array_index(fields, structdb_field, i), "a key of a message", slots,

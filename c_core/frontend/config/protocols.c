@@ -145,6 +145,21 @@ static void add_listing(const builder *self, structdb_setting place, structdb_li
   g_array_append_val(self->messages, listing);
 }
 
+/* Headers from an older generator may lack the constant. The whole payload is then sent. */
+static size_t least_bytes(const builder *self, structdb_setting least) {
+  if (*self->error)
+    return 0;
+  uint64_t size_bytes = integer(self, least);
+  bool is_missing = *self->error && (*self->error)->code == STRUCTDB_ERROR_NOT_FOUND;
+  if (is_missing)
+    g_clear_error(self->error);
+  if (!self->protocol.fills_short)
+    return 0;
+  if (size_bytes > UINT32_MAX)
+    structdb_setting_fail(least, self->error, "'%s' is not a number of bytes", least.text);
+  return (size_t)size_bytes;
+}
+
 static void add_message(const builder *self, const structdb_message_entry *entry,
                         const structdb_type *type) {
   structdb_listing listing = {.type = type, .has_extra = entry->extra.text};
@@ -163,6 +178,7 @@ static void add_message(const builder *self, const structdb_message_entry *entry
   if (listing.has_extra && self->protocol.checksum.kind == STRUCTDB_CHECKSUM_NONE)
     structdb_setting_fail(entry->extra, self->error,
                           "an extra is fed to the checksum, and the protocol has none");
+  listing.least_bytes = least_bytes(self, entry->least);
   if (!*self->error)
     add_listing(self, entry->type, listing);
 }
@@ -188,6 +204,9 @@ static bool add_if_matching(const builder *self, const structdb_message_entry *e
   structdb_message_entry filled = *entry;
   filled.id.text = id;
   filled.extra.text = extra;
+  g_autofree char *least =
+      entry->least.text ? structdb_pattern_fill(entry->least.text, part) : NULL;
+  filled.least.text = least;
   if (meant->incomplete)
     meant = record(self, entry->type, type->name);
   if (meant)

@@ -58,6 +58,7 @@ static void ask_of_protocol(structdb_questions *self, const structdb_protocol_en
         &g_array_index(entry->messages, structdb_message_entry, i);
     ask_of_message(self, message->type.text, message->id.text);
     ask_of_message(self, message->type.text, message->extra.text);
+    ask_of_message(self, message->type.text, message->least.text);
   }
 }
 

@@ -32,7 +32,7 @@ static GByteArray *read_record(const char *digits, size_t overhead_bytes, uint8_
 
 static bool append_data(structdb_hex *hex, uint64_t address, const uint8_t *data, size_t size_bytes,
                         GByteArray *bytes, GError **error) {
-  if (hex->has_offsets && address != hex->offsets[0])
+  if (hex->has_offsets && !hex->allows_gaps && address != hex->offsets[0])
     return structdb_fail(error,
                          "the address is 0x%" PRIx64 " where 0x%" PRIx64
                          " should follow, so the bytes are not one run",

@@ -24,6 +24,7 @@ typedef struct structdb_hex {
   size_t row_bytes;
 
   uint64_t segment_address; /* of Intel HEX */
+  bool allows_gaps; /* between its records, or S-records; offsets[0] is where the last one ended */
 
   char bracket;            /* '{' or '[' while inside a list's */
   structdb_list_base base; /* of the numbers there that have no 0x */

@@ -135,10 +135,6 @@ const void *structdb_value_bytes(const structdb_value *value, size_t *size_bytes
 }
 
 size_t structdb_value_text(const structdb_value *value, char *buffer, size_t size_bytes) {
-  g_autoptr(GString) text = g_string_new(NULL);
-  structdb_sink sink;
-  structdb_sink_init(&sink, NULL, text);
-  structdb_print_scalar(&sink, value, STRUCTDB_FORMAT_TEXT);
-  structdb_sink_drain(&sink);
+  g_autoptr(GString) text = structdb_scalar_text(value, STRUCTDB_FORMAT_TEXT);
   return (size_t)snprintf(buffer, size_bytes, "%s", text->str);
 }

@@ -1,5 +1,6 @@
 /* The public face of a frame. */
 #include "library/frames/frame.h"
+#include "library/print/exact.h"
 #include "library/print/print.h"
 #include "library/print/quote.h"
 
@@ -38,6 +39,24 @@ const structdb_decoder *structdb_frame_payload(const structdb_frame *frame, cons
   return frame->message->decoder;
 }
 
+/* What an exact decoder adds: the bytes between the record and the checksum, and those after it. */
+static void print_unused_bytes(structdb_sink *sink, const structdb_frame *frame) {
+  const uint8_t *start = frame->header.data;
+  size_t record_end =
+      (frame->message->holds_header ? 0 : frame->wire->header_bytes) + frame->payload.size_bytes;
+  if (record_end < frame->checksum_at) {
+    structdb_sink_text(sink, ",\"excess\":");
+    structdb_print_bytes(
+        sink, (structdb_bytes){start + record_end, frame->checksum_at - record_end}, true);
+  }
+  size_t checksum_end = frame->checksum_at + frame->wire->checksum_bytes;
+  if (checksum_end < frame->size_bytes) {
+    structdb_sink_text(sink, ",\"trailer\":");
+    structdb_print_bytes(
+        sink, (structdb_bytes){start + checksum_end, frame->size_bytes - checksum_end}, true);
+  }
+}
+
 static void print_json_message(structdb_sink *sink, const structdb_frame *frame) {
   const structdb_message *message = frame->message;
   structdb_sink_text(sink, "{\"type\":");
@@ -48,6 +67,8 @@ static void print_json_message(structdb_sink *sink, const structdb_frame *frame)
   structdb_print_record(sink, frame->wire->header, frame->header, STRUCTDB_FORMAT_JSON);
   structdb_sink_text(sink, ",\"payload\":");
   structdb_print_record(sink, message->decoder, frame->payload, STRUCTDB_FORMAT_JSON);
+  if (message->decoder->plan.root.is_exact)
+    print_unused_bytes(sink, frame);
   structdb_sink_char(sink, '}');
 }
 

@@ -2,9 +2,7 @@
 #ifndef STRUCTDB_LIBRARY_DECODE_DECODER_H
 #define STRUCTDB_LIBRARY_DECODE_DECODER_H
 
-#include "library/decode/path.h"
-
-enum { STRUCTDB_MAX_COLUMNS = 1 << 16 };
+#include "library/decode/columns.h"
 
 struct structdb_decoder {
   structdb_arena arena;

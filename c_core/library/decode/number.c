@@ -1,32 +1,13 @@
 #include "library/decode/number.h"
 
+#include "library/decode/float.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <mpfr.h>
 #include <string.h>
 
-typedef struct float_format {
-  unsigned exponent_bits, fraction_bits;
-  bool explicit_one, has_specials;
-} float_format;
-
-static float_format format_of(const structdb_node *node) {
-  switch (node->encoding) {
-  case STRUCTDB_ENCODING_X87: return (float_format){15, 64, true, true};
-  case STRUCTDB_ENCODING_BFLOAT: return (float_format){8, 7, false, true};
-  case STRUCTDB_ENCODING_ARM_HALF: return (float_format){5, 10, false, false};
-  default: break;
-  }
-  switch (node->size_bits) {
-  case 16: return (float_format){5, 10, false, true};
-  case 32: return (float_format){8, 23, false, true};
-  case 64: return (float_format){11, 52, false, true};
-  default: return (float_format){15, 112, false, true};
-  }
-}
-
-/* The value's bits as an unsigned integer. */
-static void read_wide(const structdb_value *value, mpz_t bits) {
+void structdb_number_bits(const structdb_value *value, mpz_t bits) {
   const structdb_node *node = value->node;
   unsigned low_bits = (unsigned)MIN(node->size_bits, 64);
   unsigned high_bits = (unsigned)node->size_bits - low_bits;
@@ -37,7 +18,7 @@ static void read_wide(const structdb_value *value, mpz_t bits) {
   mpz_import(bits, 2, -1, sizeof *words, 0, 0, words);
 }
 
-static void set_float(mpfr_t number, mpz_t bits, float_format format) {
+static void set_float(mpfr_t number, mpz_t bits, structdb_float_format format) {
   bool negative = mpz_tstbit(bits, format.exponent_bits + format.fraction_bits);
   long exponent = 0;
   for (unsigned i = 0; i < format.exponent_bits; i++)
@@ -63,10 +44,10 @@ static void set_float(mpfr_t number, mpz_t bits, float_format format) {
 static void read_exact(const structdb_value *value, mpfr_t number) {
   mpz_t bits;
   mpz_init(bits);
-  read_wide(value, bits);
+  structdb_number_bits(value, bits);
   const structdb_node *node = value->node;
   if (value->node->stored_kind == STRUCTDB_VALUE_FLOAT) {
-    float_format format = format_of(node);
+    structdb_float_format format = structdb_float_format_of(node);
     mpfr_init2(number, format.fraction_bits + !format.explicit_one);
     set_float(number, bits, format);
   } else {

@@ -4,6 +4,11 @@
 
 #include "library/decode/walk.h"
 
+#include <gmp.h>
+
+/* Any value of up to 128 bits, as an unsigned integer. */
+void structdb_number_bits(const structdb_value *value, mpz_t bits);
+
 /* For a FLOAT or a WIDE: the shortest text that reads back exactly, or a scaled number's exact
  * value. Returns false for "NaN", "Infinity" and "-Infinity". */
 bool structdb_number_text(const structdb_value *value, char text[STRUCTDB_NUMBER_BYTES]);

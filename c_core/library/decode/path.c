@@ -99,6 +99,10 @@ static bool is_present(const structdb_value *parent, const structdb_step *step) 
 
 bool structdb_locate(const structdb_path *path, structdb_bytes record, structdb_value *value) {
   *value = structdb_value_of(path->steps->node, record);
+  return structdb_descend(path, value);
+}
+
+bool structdb_descend(const structdb_path *path, structdb_value *value) {
   for (size_t i = 1; i < path->step_count; i++) {
     const structdb_step *step = &path->steps[i];
     if (!is_present(value, step))
@@ -106,4 +110,12 @@ bool structdb_locate(const structdb_path *path, structdb_bytes record, structdb_
     *value = structdb_value_child(value, step->node, step->index);
   }
   return true;
+}
+
+uint64_t structdb_path_offset_bits(const structdb_path *path) {
+  uint64_t offset_bits = 0;
+  for (size_t i = 1; i < path->step_count; i++)
+    offset_bits +=
+        path->steps[i].node->offset_bits + path->steps[i].index * path->steps[i].node->size_bits;
+  return offset_bits;
 }

@@ -24,6 +24,11 @@ structdb_path structdb_path_keep(structdb_arena *arena, const char *text, const 
 /* False if this record lacks the value: its union member is not selected, or its array is short. */
 bool structdb_locate(const structdb_path *path, structdb_bytes record, structdb_value *value);
 
+/* The same from a value of the path's first node, which it replaces. */
+bool structdb_descend(const structdb_path *path, structdb_value *value);
+/* Where the path's value lies in its record. */
+uint64_t structdb_path_offset_bits(const structdb_path *path);
+
 static inline const structdb_node *structdb_path_end(const structdb_path *path) {
   return path->steps[path->step_count - 1].node;
 }

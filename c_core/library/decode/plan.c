@@ -11,8 +11,9 @@ typedef struct planner {
   structdb_arena *arena;
   GHashTable *enumerations;
   size_t nodes;
-  bool is_raw;
+  bool is_raw, is_exact;
   GError **error;
+  bool can_hide; /* a count, a selector or a vtable pointer may leave bytes unshown */
 } planner;
 
 /* What a node inherits from where it stands. */
@@ -66,6 +67,7 @@ static const structdb_enumeration *plan_enumeration(planner *self, const structd
   for (size_t i = 0; i < type->item_count; i++)
     if (!i || sorted[i]->value != sorted[result->count - 1]->value)
       sorted[result->count++] = sorted[i];
+  result->type = type;
   result->sorted = sorted;
   result->flags = flag_bits(result);
   g_hash_table_insert(self->enumerations, (structdb_type *)type, result);
@@ -85,6 +87,7 @@ static bool plan_control(planner *self, structdb_node *node, const char *key,
                               (unsigned)structdb_member_bits(found.member),
                               structdb_member_reads_big_endian(found.member),
                               structdb_encoding_is_signed(found.member->use->encoding)};
+  self->can_hide = true;
   node->control = structdb_arena_copy(self->arena, &control, 1, sizeof control);
   return true;
 }
@@ -158,6 +161,7 @@ static bool plan_record(planner *self, structdb_node *node, const structdb_type 
                  .offset_bits = at.offset_bits,
                  .speculative = at.speculative || is_unselected_union};
   node->kind = STRUCTDB_VALUE_RECORD;
+  node->is_union = is_union;
   node->reach_bits = 0;
   self->nodes += record->member_count;
   if (self->nodes > STRUCTDB_MAX_NODES)
@@ -169,6 +173,10 @@ static bool plan_record(planner *self, structdb_node *node, const structdb_type 
   bool has_bases = false;
   for (size_t i = 0; i < record->member_count; i++) {
     const structdb_member *member = &record->members[i];
+    if (member->role == STRUCTDB_ROLE_VPTR) {
+      node->vptr_bits = member->use->size_bits;
+      self->can_hide = true;
+    }
     if (!is_decoded(member, at)) {
       node->reach_bits =
           MAX(node->reach_bits, member->is_bitfield ? member->offset_bits + member->width_bits : 0);
@@ -246,10 +254,12 @@ static structdb_value_kind scalar_kind(const structdb_use *use, uint64_t size_bi
 
 static bool plan_use(planner *self, structdb_node *node, const structdb_use *use,
                      const structdb_hints *hints, place at) {
+  node->use = use;
   node->reach_bits = node->size_bits;
   node->values = 1;
   node->speculative = at.speculative;
   node->unit = hints->unit;
+  node->is_exact = self->is_exact;
   structdb_use joined = {.encoding = STRUCTDB_ENCODING_UNSIGNED, .size_bits = use->size_bits};
   if (at.joins_bytes && use->inner && !use->inner->inner)
     use = &joined;
@@ -262,6 +272,7 @@ static bool plan_use(planner *self, structdb_node *node, const structdb_use *use
     return plan_record(self, node, use->ref, at);
   }
   node->kind = scalar_kind(use, node->size_bits);
+
   node->encoding = use->encoding;
   node->is_signed = structdb_encoding_is_signed(use->encoding);
   node->big_endian = at.big_endian;
@@ -301,18 +312,25 @@ static bool describe_root(const structdb_type *type, structdb_use *use, GError *
 }
 
 bool structdb_plan_init(structdb_plan *plan, const structdb_db *db, const structdb_type *type,
-                        bool is_raw, structdb_arena *arena, GError **error) {
+                        unsigned flags, structdb_arena *arena, GError **error) {
   *plan = (structdb_plan){.type = type};
   g_autoptr(GHashTable) enumerations = g_hash_table_new(NULL, NULL);
-  planner self = {plan, arena, enumerations, 0, is_raw, error};
+  planner self = {
+      plan,  arena, enumerations, 0, flags & STRUCTDB_DECODE_RAW, flags & STRUCTDB_DECODE_EXACT,
+      error, false};
   structdb_use use;
   if (!describe_root(type, &use, error))
     return false;
   structdb_node *root = &plan->root;
   root->size_bits = use.size_bits;
   place whole = {.big_endian = db->target.big_endian, .at_end = true};
-  if (!plan_use(&self, root, &use, &structdb_no_hints, whole))
+  if (!plan_use(&self, root, structdb_arena_copy(arena, &use, 1, sizeof use), &structdb_no_hints,
+                whole))
     return false;
+  structdb_node *outermost = root;
+  while (outermost->kind == STRUCTDB_VALUE_ARRAY)
+    outermost = outermost->children;
+  outermost->shows_rest = self.is_exact && self.can_hide;
   uint64_t record_bytes = MAX(root->size_bits, root->reach_bits) / 8;
   if (record_bytes > STRUCTDB_MAX_RECORD_BYTES || root->values > STRUCTDB_MAX_VALUES)
     return structdb_fail_as(

@@ -14,6 +14,7 @@ enum {
 };
 
 typedef struct structdb_enumeration {
+  const structdb_type *type;
   const structdb_item **sorted; /* by value, with the first name of each */
   size_t count;
   uint64_t flags; /* the single bits, if the enum is a set of flags */
@@ -29,12 +30,14 @@ typedef struct structdb_control {
 
 typedef struct structdb_node {
   structdb_value_kind kind;
+  const structdb_use *use; /* as it is declared, whatever the hints say */
   const char *name;
   const char *json_key; /* ,"name": */
   size_t json_key_bytes;
   uint64_t offset_bits; /* from the parent node, or from the array's element */
   uint64_t size_bits;
   uint64_t reach_bits; /* the end of what is there in every record, from the node's start */
+  uint64_t vptr_bits;  /* of a record that starts with its own vtable pointer */
   uint64_t values;     /* how many there are if no array is open */
   structdb_encoding encoding;
   const structdb_enumeration *enumeration;
@@ -46,11 +49,13 @@ typedef struct structdb_node {
   uint64_t capacity; /* an array's declared length; 0 if it is open */
   const structdb_control *control;
   const structdb_case_hint *cases; /* of a member; else NULL */
-  bool big_endian, is_signed;
+  bool big_endian, is_signed, is_union;
   bool transparent; /* its members count as its parent's */
   bool takes_rest;  /* an open array at the end, with no count */
   bool speculative; /* in a union with no selector, where a count may be another member's bytes */
   bool variable;    /* it is, or holds, an array whose length the data gives */
+  bool is_exact;    /* see STRUCTDB_DECODE_EXACT */
+  bool shows_rest;  /* an exact plan's outermost record, if it can leave bytes unshown */
 } structdb_node;
 
 typedef struct structdb_plan {
@@ -60,9 +65,9 @@ typedef struct structdb_plan {
   bool takes_rest; /* and that array has no count */
 } structdb_plan;
 
-/* The nodes live in `arena`, and borrow from the database. A raw plan scales nothing. */
+/* The nodes live in `arena`, and borrow from the database. `flags` are a decoder's. */
 bool structdb_plan_init(structdb_plan *plan, const structdb_db *db, const structdb_type *type,
-                        bool is_raw, structdb_arena *arena, GError **error);
+                        unsigned flags, structdb_arena *arena, GError **error);
 
 static inline uint64_t structdb_saturate_product(uint64_t a, uint64_t b) {
   guint64 product = 0;

@@ -50,8 +50,16 @@ structdb_bytes structdb_value_span(const structdb_value *value) {
   structdb_bytes span =
       structdb_bytes_slice(value->record, value->offset_bits,
                            8 * structdb_array_length(node, value->record, value->offset_bits));
-  /* A count says where the text ends. Without one, a NUL does. */
-  const uint8_t *end = node->control ? NULL : memchr(span.data, 0, span.size_bytes);
+  /* A count says where the text ends. Without one, a NUL does, or for an exact reading the last
+   * byte that is not one. */
+  if (node->control)
+    return span;
+  if (node->is_exact) {
+    while (node->capacity && span.size_bytes && !span.data[span.size_bytes - 1])
+      span.size_bytes--;
+    return span;
+  }
+  const uint8_t *end = memchr(span.data, 0, span.size_bytes);
   return end ? (structdb_bytes){span.data, (size_t)(end - span.data)} : span;
 }
 

@@ -1,5 +1,4 @@
 /* The public face of a parser. */
-#include "library/base/nearest.h"
 #include "library/frames/options.h"
 #include "library/frames/state.h"
 
@@ -134,44 +133,16 @@ structdb_error *structdb_parser_create(const structdb_db *db,
   return structdb_parser_create_with(db, options, 0, parser);
 }
 
-static bool fail_to_find(const structdb_db *db, const char *name, GError **error) {
-  structdb_nearest search = {.wanted = name};
-  for (size_t i = 0; i < db->protocols->len; i++)
-    structdb_nearest_offer(&search, structdb_db_protocol_at(db, i));
-  g_autofree char *advice = structdb_nearest_advice(&search);
-  return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND,
-                          "the database has no protocol named '%s'%s", name, advice);
-}
-
-static bool add_protocol(structdb_parser *self, const structdb_db *db, const char *name,
-                         unsigned flags, GError **error) {
-  const structdb_protocol *protocol = structdb_db_protocol(db, name);
-  if (!protocol)
-    return fail_to_find(db, name, error);
-  if (self->wires->len && ((structdb_wire *)self->wires->pdata[0])->framing != protocol->framing)
-    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
-                            "'%s' has another framing, so it cannot share the stream", name);
-  structdb_wire *wire = structdb_wire_create(db, protocol, (structdb_wire_quirks){0}, flags, error);
-  if (!wire) {
-    g_prefix_error(error, "protocol '%s': ", name);
-    return false;
-  }
-  add_wire(self, wire);
-  return true;
-}
-
 structdb_error *structdb_parser_open(const structdb_db *db, const char *protocols, unsigned flags,
                                      structdb_parser **parser) {
-  structdb_parser *self = create_empty();
   GError *error = NULL;
-  g_auto(GStrv) names = g_strsplit(*protocols ? protocols : " ", ",", -1);
-  for (char **name = names; *name && !error; name++)
-    add_protocol(self, db, g_strstrip(*name), flags, &error);
-  if (error)
-    structdb_parser_destroy(self);
-  else
-    *parser = self;
-  return (structdb_error *)error;
+  g_autoptr(GPtrArray) wires = structdb_wires_open(db, protocols, flags, &error);
+  if (!wires)
+    return (structdb_error *)error;
+  *parser = create_empty();
+  while (wires->len)
+    add_wire(*parser, g_ptr_array_steal_index(wires, 0));
+  return NULL;
 }
 
 void structdb_parser_destroy(structdb_parser *parser) {

@@ -41,3 +41,45 @@ bool structdb_unstuff(structdb_framing framing, structdb_bytes frame, GByteArray
   return framing == STRUCTDB_FRAMING_COBS ? undo_cobs(frame, plain, error)
                                           : undo_slip(frame, plain, error);
 }
+
+static void append(GByteArray *sent, uint8_t byte) {
+  g_byte_array_append(sent, &byte, 1);
+}
+
+/* Each block starts with its length, which grows as its bytes are added. */
+static void apply_cobs(structdb_bytes plain, GByteArray *sent) {
+  unsigned block = 0;
+  append(sent, 1);
+  for (size_t i = 0; i < plain.size_bytes; i++) {
+    if (plain.data[i]) {
+      append(sent, plain.data[i]);
+      sent->data[block]++;
+    }
+    bool is_full = sent->data[block] == 0xff && i + 1 < plain.size_bytes;
+    if (!plain.data[i] || is_full) {
+      block = sent->len;
+      append(sent, 1);
+    }
+  }
+}
+
+static void apply_slip(structdb_bytes plain, GByteArray *sent) {
+  for (size_t i = 0; i < plain.size_bytes; i++) {
+    uint8_t byte = plain.data[i];
+    if (byte == SLIP_END || byte == SLIP_ESC) {
+      append(sent, SLIP_ESC);
+      byte = byte == SLIP_END ? SLIP_ESC_END : SLIP_ESC_ESC;
+    }
+    append(sent, byte);
+  }
+}
+
+void structdb_stuff(structdb_framing framing, structdb_bytes plain, GByteArray *sent) {
+  g_byte_array_set_size(sent, 0);
+  if (framing == STRUCTDB_FRAMING_NONE) {
+    g_byte_array_append(sent, plain.data, (unsigned)plain.size_bytes);
+    return;
+  }
+  (framing == STRUCTDB_FRAMING_COBS ? apply_cobs : apply_slip)(plain, sent);
+  append(sent, structdb_framing_delimiter(framing));
+}

@@ -1,5 +1,6 @@
 #include "library/frames/wire.h"
 
+#include "library/base/nearest.h"
 #include "library/print/quote.h"
 
 #include <inttypes.h>
@@ -13,14 +14,6 @@ static void free_message(void *pointer) {
 
 size_t structdb_header_bytes(const structdb_plan *header) {
   return (size_t)((header->has_tail ? header->root.reach_bits + 7 : header->root.size_bits) / 8);
-}
-
-static uint64_t start_bits(const structdb_path *path) {
-  uint64_t offset_bits = 0;
-  for (size_t i = 1; i < path->step_count; i++)
-    offset_bits +=
-        path->steps[i].node->offset_bits + path->steps[i].index * path->steps[i].node->size_bits;
-  return offset_bits;
 }
 
 static bool can_hold(const structdb_node *member, uint64_t value) {
@@ -37,7 +30,7 @@ static bool add_sync(structdb_wire *self, const structdb_sync *sync, GError **er
     return false;
   structdb_path path = {sync->member, (structdb_step *)steps->data, steps->len};
   const structdb_node *member = structdb_path_end(&path);
-  uint64_t offset_bits = start_bits(&path);
+  uint64_t offset_bits = structdb_path_offset_bits(&path);
   if (!can_hold(member, sync->value) ||
       offset_bits + member->size_bits > (uint64_t)self->header_bytes * 8)
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
@@ -159,4 +152,40 @@ void structdb_wire_free(structdb_wire *wire) {
   g_ptr_array_unref(wire->messages);
   structdb_arena_deinit(&wire->arena);
   g_free(wire);
+}
+
+static bool fail_to_find(const structdb_db *db, const char *name, GError **error) {
+  structdb_nearest search = {.wanted = name};
+  for (size_t i = 0; i < db->protocols->len; i++)
+    structdb_nearest_offer(&search, structdb_db_protocol_at(db, i));
+  g_autofree char *advice = structdb_nearest_advice(&search);
+  return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND,
+                          "the database has no protocol named '%s'%s", name, advice);
+}
+
+static bool add_wire(GPtrArray *wires, const structdb_db *db, const char *name, unsigned flags,
+                     GError **error) {
+  const structdb_protocol *protocol = structdb_db_protocol(db, name);
+  if (!protocol)
+    return fail_to_find(db, name, error);
+  if (wires->len && ((structdb_wire *)wires->pdata[0])->framing != protocol->framing)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
+                            "'%s' has another framing, so it cannot share the stream", name);
+  structdb_wire *wire = structdb_wire_create(db, protocol, (structdb_wire_quirks){0}, flags, error);
+  if (!wire) {
+    g_prefix_error(error, "protocol '%s': ", name);
+    return false;
+  }
+  g_ptr_array_add(wires, wire);
+  return true;
+}
+
+GPtrArray *structdb_wires_open(const structdb_db *db, const char *protocols, unsigned flags,
+                               GError **error) {
+  g_autoptr(GPtrArray) wires = g_ptr_array_new_with_free_func((GDestroyNotify)structdb_wire_free);
+  g_auto(GStrv) names = g_strsplit(*protocols ? protocols : " ", ",", -1);
+  for (char **name = names; *name; name++)
+    if (!add_wire(wires, db, g_strstrip(*name), flags, error))
+      return NULL;
+  return g_steal_pointer(&wires);
 }

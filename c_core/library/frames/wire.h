@@ -45,6 +45,10 @@ structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protoc
 void structdb_wire_free(structdb_wire *wire);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_wire, structdb_wire_free)
 
+/* One for each of the database's protocols that are named, joined by commas. The list owns them. */
+GPtrArray *structdb_wires_open(const structdb_db *db, const char *protocols, unsigned flags,
+                               GError **error);
+
 /* The bytes of a header that come before any open array. */
 size_t structdb_header_bytes(const structdb_plan *header);
 

@@ -1,5 +1,6 @@
 /* The set of types: one entry for each key and shape. */
 #include "library/model/model.h"
+#include "library/model/variable.h"
 
 #include <string.h>
 
@@ -20,6 +21,8 @@ structdb_db *structdb_db_create(void) {
   db->typedefs = g_hash_table_new(g_str_hash, g_str_equal);
   db->types = g_ptr_array_new();
   db->missing = g_ptr_array_new();
+  db->variables = g_ptr_array_new();
+  db->variable_index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   db->protocols = g_ptr_array_new();
   db->constants =
       g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
@@ -33,6 +36,8 @@ void structdb_db_close(structdb_db *db) {
   g_hash_table_unref(db->typedefs);
   g_ptr_array_unref(db->types);
   g_ptr_array_unref(db->missing);
+  g_ptr_array_unref(db->variables);
+  g_hash_table_unref(db->variable_index);
   g_ptr_array_unref(db->protocols);
   g_hash_table_unref(db->constants);
   structdb_arena_deinit(&db->arena);
@@ -85,8 +90,10 @@ static bool is_too_derived(const structdb_use *use) {
 }
 
 bool structdb_db_check_limits(const structdb_db *db, GError **error) {
-  for (size_t i = 0; i < db->types->len; i++) {
-    const structdb_type *type = structdb_db_type(db, i);
+  for (size_t i = 0; i < db->types->len + db->variables->len; i++) {
+    const structdb_type *type = i < db->types->len
+                                    ? structdb_db_type(db, i)
+                                    : &structdb_db_variable(db, i - db->types->len)->holder;
     bool too_derived = is_too_derived(type->use);
     for (size_t m = 0; m < type->member_count; m++)
       too_derived |= is_too_derived(type->members[m].use);
@@ -122,5 +129,5 @@ unsigned structdb_db_format_version(const structdb_db *db) {
   for (size_t i = 0; i < db->types->len; i++)
     if (needs_version_2(structdb_db_type(db, i)))
       return 2;
-  return db->protocols->len || g_hash_table_size(db->constants) ? 2 : 1;
+  return db->protocols->len || db->variables->len || g_hash_table_size(db->constants) ? 2 : 1;
 }

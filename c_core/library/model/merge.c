@@ -1,6 +1,7 @@
 #include "library/model/merge.h"
 #include "library/model/protocol.h"
 #include "library/model/triple.h"
+#include "library/model/variable.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -96,6 +97,22 @@ void structdb_merge_types(structdb_db *into, const GPtrArray *types) {
   copy_types(&(copier){into, copies, NULL}, types);
 }
 
+static void copy_variables(copier *self, const GPtrArray *variables) {
+  for (size_t i = 0; i < variables->len; i++) {
+    const structdb_variable *original = variables->pdata[i];
+    structdb_variable copy = *original;
+    copy_parts(self, &copy.holder, &original->holder);
+    copy_text(self, &copy.symbol);
+    copy_text(self, &copy.unit);
+    structdb_db_add_variable(self->into, &copy);
+  }
+}
+
+void structdb_merge_variables(structdb_db *into, const GPtrArray *variables) {
+  g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
+  copy_variables(&(copier){into, copies, NULL}, variables);
+}
+
 void structdb_merge_missing(structdb_db *into, const char *unit) {
   const char *shared = structdb_arena_text(&into->arena, unit);
   if (shared && !g_ptr_array_find(into->missing, shared, NULL))
@@ -159,6 +176,7 @@ bool structdb_merge_with_hints(structdb_db *into, const structdb_db *from, GHash
   g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
   copier self = {into, copies, new_hints};
   copy_types(&self, from->types);
+  copy_variables(&self, from->variables);
   for (size_t i = 0; i < from->protocols->len; i++)
     if (!copy_protocol(&self, from->protocols->pdata[i], error))
       return false;

@@ -16,9 +16,10 @@ bool structdb_merge_with_hints(structdb_db *into, const structdb_db *from, GHash
                                GError **error);
 void structdb_merge_constants(structdb_db *into, const structdb_db *from);
 
-/* Copies some types of another database, and all that they hold by value. */
+/* Each copies some types or variables of another database, and all that they hold by value. */
 void structdb_merge_types(structdb_db *into, const GPtrArray *types);
 
+void structdb_merge_variables(structdb_db *into, const GPtrArray *variables);
 /* Records that the database lacks a unit. */
 void structdb_merge_missing(structdb_db *into, const char *unit);
 

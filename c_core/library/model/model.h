@@ -135,6 +135,8 @@ struct structdb_db {
   GPtrArray *missing;   /* units that a partial database lacks */
   GPtrArray *protocols; /* sorted by name; see model/protocol.h */
   GHashTable *constants;
+  GPtrArray *variables; /* sorted by name once sealed; see model/variable.h */
+  GHashTable *variable_index;
   char fingerprint[17];
   const char *messages_fingerprint; /* NULL if nothing is sent */
 };

@@ -36,6 +36,7 @@ typedef struct structdb_listing {
   uint64_t id;
   bool has_extra;
   uint8_t extra;
+  size_t least_bytes; /* that an encoder sends of a payload that ends in zeros; 0 for all of it */
 } structdb_listing;
 
 typedef enum structdb_holding {

@@ -198,3 +198,24 @@ bool structdb_member_is_quantity(const structdb_member *member) {
   bool is_char_array = element != member->use && structdb_encoding_is_char(element->encoding);
   return view == STRUCTDB_VIEW_PLAIN ? !is_char_array : view != STRUCTDB_VIEW_TEXT;
 }
+
+static bool is_power_of_two(uint64_t number) {
+  return (number & (number - 1)) == 0;
+}
+
+bool structdb_use_has_sound_size(const structdb_use *use) {
+  uint64_t bits = use->size_bits;
+  if (use->kind == STRUCTDB_USE_POINTER)
+    return bits >= 8 && bits <= 64;
+  if (use->fraction_bits)
+    return structdb_encoding_is_integer(use->encoding) && bits <= 64 && use->fraction_bits <= bits;
+  switch (use->encoding) {
+  case STRUCTDB_ENCODING_NONE: return false;
+  case STRUCTDB_ENCODING_OPAQUE: return use->kind == STRUCTDB_USE_BUILTIN;
+  case STRUCTDB_ENCODING_FLOAT: return bits >= 16 && bits <= 128 && is_power_of_two(bits);
+  case STRUCTDB_ENCODING_X87: return bits >= 80 && bits <= 128;
+  case STRUCTDB_ENCODING_BFLOAT:
+  case STRUCTDB_ENCODING_ARM_HALF: return bits == 16;
+  default: return bits >= 8 && bits <= 128;
+  }
+}

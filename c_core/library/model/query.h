@@ -47,6 +47,8 @@ bool structdb_member_reads_as_integer(const structdb_member *member);
 /* Whether it is a number or an array of them, as scale=, offset= and unit= need. */
 bool structdb_member_is_quantity(const structdb_member *member);
 
+/* For a number or a pointer: whether its encoding can have its size. */
+bool structdb_use_has_sound_size(const structdb_use *use);
 /* Whether any member has a case= hint. */
 bool structdb_record_has_cases(const structdb_type *record);
 

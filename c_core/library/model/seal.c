@@ -3,6 +3,7 @@
 #include "library/base/text.h"
 #include "library/model/protocol.h"
 #include "library/model/sent.h"
+#include "library/model/variable.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static void bind(structdb_db *db, GHashTable *made, structdb_type *owner, struct
   structdb_type *first = structdb_db_definitions(db, STRUCTDB_STRUCT, leaf->ref_key);
   if (first && !first->rival) {
     leaf->ref = first;
-  } else if (owner->kind != STRUCTDB_TYPEDEF && !strcmp(owner->key, leaf->ref_key)) {
+  } else if (owner && owner->kind != STRUCTDB_TYPEDEF && !strcmp(owner->key, leaf->ref_key)) {
     /* Each rival points at itself. Uses may be shared, so this one gets its own copy. */
     for (; *slot; slot = &leaf->inner)
       leaf = *slot = structdb_arena_copy(&db->arena, *slot, 1, sizeof **slot);
@@ -112,6 +113,12 @@ void structdb_db_seal(structdb_db *db) {
       bind(db, made, type, &member->use);
       member->big_endian = is_big_endian(db, type, member);
     }
+  }
+  structdb_db_settle_variables(db);
+  for (size_t i = 0; i < db->variables->len; i++) {
+    structdb_type *holder = &structdb_db_variable(db, i)->holder;
+    bind(db, made, NULL, &holder->members->use);
+    holder->members->big_endian = db->target.big_endian;
   }
   g_ptr_array_sort(db->types, compare_types);
   g_ptr_array_sort(db->missing, structdb_text_compare);

@@ -1,5 +1,6 @@
 #include "library/print/print.h"
 
+#include "library/print/exact.h"
 #include "library/print/quote.h"
 #include "library/print/scalar.h"
 
@@ -16,6 +17,20 @@ typedef struct printer {
 } printer;
 
 static void print_json(structdb_sink *sink, const structdb_value *value);
+static void print_value(structdb_sink *sink, const structdb_value *value, bool json,
+                        unsigned depth);
+
+/* In JSON the target takes the pointer's place. Returns false if the pointer is not followed. */
+static bool print_target(structdb_sink *sink, const structdb_value *pointer, bool json,
+                         unsigned depth) {
+  structdb_value target;
+  if (!sink->follower || !sink->follower->enter(sink->follower, pointer, &target))
+    return false;
+  structdb_sink_text(sink, json ? "" : " -> ");
+  print_value(sink, &target, json, depth);
+  sink->follower->leave(sink->follower);
+  return true;
+}
 
 /* Returns whether the object is still empty. */
 static bool print_json_members(structdb_sink *sink, const structdb_value *record, bool empty) {
@@ -56,13 +71,15 @@ static void print_json_elements(structdb_sink *sink, const structdb_value *array
 static void print_json(structdb_sink *sink, const structdb_value *value) {
   if (value->kind == STRUCTDB_VALUE_RECORD) {
     structdb_sink_char(sink, '{');
-    print_json_members(sink, value, true);
+    bool is_empty = print_json_members(sink, value, true);
+    if (value->node->shows_rest)
+      structdb_print_rest(sink, value, is_empty);
     structdb_sink_char(sink, '}');
   } else if (value->kind == STRUCTDB_VALUE_ARRAY) {
     structdb_sink_char(sink, '[');
     print_json_elements(sink, value);
     structdb_sink_char(sink, ']');
-  } else {
+  } else if (value->kind != STRUCTDB_VALUE_POINTER || !print_target(sink, value, true, 0)) {
     structdb_print_scalar(sink, value, STRUCTDB_FORMAT_JSON);
   }
 }
@@ -114,6 +131,8 @@ static int print_text(void *context, const structdb_value *value) {
   self->first = opens;
   if (!opens) {
     structdb_print_scalar(self->sink, value, STRUCTDB_FORMAT_TEXT);
+    if (value->kind == STRUCTDB_VALUE_POINTER)
+      print_target(self->sink, value, false, self->depth);
     print_unit(self->sink, node, self->depth == self->start_depth);
     return 0;
   }
@@ -129,6 +148,11 @@ static void print_value(structdb_sink *sink, const structdb_value *value, bool j
     print_json(sink, value);
   else
     structdb_walk(value, print_text, &(printer){sink, depth, depth, true, true, 0});
+}
+
+void structdb_print_value(structdb_sink *sink, const structdb_value *value,
+                          structdb_format format) {
+  print_value(sink, value, format == STRUCTDB_FORMAT_JSON, 0);
 }
 
 static void print_fields(structdb_sink *sink, const GArray *fields, structdb_bytes record,

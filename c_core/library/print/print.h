@@ -9,6 +9,16 @@
 void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
                            structdb_bytes record, structdb_format format);
 
+/* Opens pointers for a printer. */
+typedef struct structdb_follower {
+  /* Returns false to leave the pointer as an address. Else `target` must last until `leave`. */
+  bool (*enter)(struct structdb_follower *self, const structdb_value *pointer,
+                structdb_value *target);
+  void (*leave)(struct structdb_follower *self);
+} structdb_follower;
+
+/* Any one value as text or JSON. It follows pointers if the sink has a follower. */
+void structdb_print_value(structdb_sink *sink, const structdb_value *value, structdb_format format);
 /* One value of a CSV row. */
 void structdb_print_cell(structdb_sink *sink, const structdb_value *value);
 

@@ -1,6 +1,7 @@
 #include "library/print/scalar.h"
 
 #include "library/decode/number.h"
+#include "library/print/exact.h"
 #include "library/print/quote.h"
 
 #include <inttypes.h>
@@ -55,20 +56,12 @@ static void print_word(structdb_sink *sink, const char *word, bool quoted) {
   structdb_sink_text(sink, quoted ? "\"" : "");
 }
 
-static void print_opaque(structdb_sink *sink, structdb_bytes bytes, bool quoted) {
-  structdb_sink_text(sink, quoted ? "\"bytes:" : "bytes:");
-  for (size_t i = 0; i < bytes.size_bytes; i++) {
-    char digits[3];
-    snprintf(digits, sizeof digits, "%02x", bytes.data[i]);
-    structdb_sink_text(sink, digits);
-  }
-  structdb_sink_text(sink, quoted ? "\"" : "");
-}
-
 void structdb_print_scalar(structdb_sink *sink, const structdb_value *value,
                            structdb_format format) {
   bool json = format == STRUCTDB_FORMAT_JSON;
   char text[STRUCTDB_NUMBER_BYTES];
+  if (value->node->is_exact && structdb_print_if_inexact(sink, value, format))
+    return;
   switch (value->kind) {
   case STRUCTDB_VALUE_SIGNED:
   case STRUCTDB_VALUE_UNSIGNED:
@@ -90,7 +83,15 @@ void structdb_print_scalar(structdb_sink *sink, const structdb_value *value,
   case STRUCTDB_VALUE_STRING:
     structdb_print_string(sink, structdb_value_span(value), format);
     break;
-  case STRUCTDB_VALUE_OPAQUE: print_opaque(sink, structdb_value_span(value), json); break;
+  case STRUCTDB_VALUE_OPAQUE: structdb_print_bytes(sink, structdb_value_span(value), json); break;
   default: break;
   }
+}
+
+GString *structdb_scalar_text(const structdb_value *value, structdb_format format) {
+  structdb_sink sink;
+  structdb_sink_init(&sink, NULL, g_string_new(NULL));
+  structdb_print_scalar(&sink, value, format);
+  structdb_sink_drain(&sink);
+  return sink.string;
 }

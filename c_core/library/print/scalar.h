@@ -9,4 +9,7 @@
 void structdb_print_scalar(structdb_sink *sink, const structdb_value *value,
                            structdb_format format);
 
+/* The same as text, which the caller frees. */
+GString *structdb_scalar_text(const structdb_value *value, structdb_format format);
+
 #endif

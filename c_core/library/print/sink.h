@@ -10,8 +10,9 @@
 #include <string.h>
 
 typedef struct structdb_sink {
-  FILE *stream;    /* where it drains to, or */
-  GString *string; /* if there is no stream */
+  FILE *stream;                       /* where it drains to, or */
+  GString *string;                    /* if there is no stream */
+  struct structdb_follower *follower; /* see print/print.h; usually NULL */
   size_t used;
   char buffer[4096];
 } structdb_sink;
@@ -19,6 +20,7 @@ typedef struct structdb_sink {
 static inline void structdb_sink_init(structdb_sink *sink, FILE *stream, GString *string) {
   sink->stream = stream;
   sink->string = string;
+  sink->follower = NULL;
   sink->used = 0;
 }
 

@@ -3,6 +3,7 @@
 #define STRUCTDB_LIBRARY_XML_DRAFT_H
 
 #include "library/model/protocol.h"
+#include "library/model/variable.h"
 
 typedef struct structdb_draft {
   structdb_type type;  /* each use's ref_key holds an id; each member's origin is its XML line */
@@ -10,6 +11,7 @@ typedef struct structdb_draft {
   structdb_type *added;
   uint32_t xml_line;
   bool in_progress;
+  structdb_variable *variable; /* if `type` is only the holder of one */
 } structdb_draft;
 
 typedef struct structdb_protocol_draft {

@@ -158,6 +158,23 @@ static void open_type(structdb_builder *self, structdb_kind kind) {
                                               STRUCTDB_ANONYMOUS_COUNT);
 }
 
+static void open_variable(structdb_builder *self) {
+  const char *name = structdb_attribute_needed_text(self, "name");
+  structdb_variable variable = structdb_variable_begin(self->db, name, read_use(self, "size"));
+  variable.symbol = structdb_attribute_text(self, "symbol");
+  variable.unit = structdb_attribute_text(self, "unit");
+  variable.is_extern = structdb_attribute_flag(self, "extern");
+  variable.holder.file = structdb_attribute_text(self, "file");
+  variable.holder.line = (uint32_t)structdb_attribute_optional_number(self, "line", UINT32_MAX);
+  variable.holder.members->origin = self->element->line;
+  self->draft = g_new(structdb_draft, 1);
+  *self->draft = (structdb_draft){
+      .type = variable.holder,
+      .xml_line = self->element->line,
+      .variable = structdb_arena_copy(&self->db->arena, &variable, 1, sizeof variable)};
+  g_ptr_array_add(self->drafts, self->draft);
+}
+
 static void close_type(structdb_builder *self) {
   structdb_type *type = &self->draft->type;
   structdb_arena *arena = &self->db->arena;
@@ -174,7 +191,6 @@ static void close_type(structdb_builder *self) {
                           "the fieldCount of '%s' is not its number of fields", type->id);
   g_array_set_size(self->members, 0);
   g_array_set_size(self->items, 0);
-  self->draft = NULL;
 }
 
 static void open_member(structdb_builder *self, structdb_role role) {
@@ -236,7 +252,7 @@ static bool open_part(structdb_builder *self, const char *name) {
   if (!self->draft)
     return self->protocol && self->depth == PART_DEPTH && structdb_protocols_open_part(self);
   const structdb_type *type = &self->draft->type;
-  if (self->depth > PART_DEPTH || type->kind == STRUCTDB_TYPEDEF)
+  if (self->depth > PART_DEPTH || type->kind == STRUCTDB_TYPEDEF || self->draft->variable)
     return open_derived(self, name);
   int role = structdb_text_index(name, structdb_role_names, STRUCTDB_ROLE_COUNT);
   if (structdb_type_is_record(type) && role >= 0)
@@ -274,7 +290,8 @@ static bool open_section(structdb_builder *self, const char *name) {
   }
   if (!target->triple)
     structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED, "<target> must come first");
-  static const char *const sections[] = {"typedefs", "enums", "structs", "protocols", "constants"};
+  static const char *const sections[] = {"typedefs",  "enums",     "structs",
+                                         "protocols", "constants", "variables"};
   if (strcmp(name, "missing") != 0)
     return structdb_text_index(name, sections, G_N_ELEMENTS(sections)) >= 0;
   g_ptr_array_add(self->db->missing, (char *)structdb_attribute_needed_text(self, "unit"));
@@ -294,6 +311,8 @@ void structdb_builder_open(structdb_builder *builder, const structdb_element *el
         structdb_text_index(element->name, structdb_kind_names, G_N_ELEMENTS(structdb_kind_names));
     if (kind >= 0)
       open_type(builder, (structdb_kind)kind);
+    else if (!strcmp(element->name, "variable"))
+      open_variable(builder);
     else
       known = structdb_protocols_open(builder);
   } else {
@@ -309,10 +328,12 @@ void structdb_builder_close(structdb_builder *builder) {
   if (builder->wants_width)
     structdb_error_set_as(&builder->error, STRUCTDB_ERROR_MALFORMED,
                           "a bit-field lacks its <bitfield>");
-  if (builder->depth == TYPE_DEPTH && builder->draft)
+  if (builder->depth == TYPE_DEPTH && builder->draft && !builder->draft->variable)
     close_type(builder);
-  if (builder->depth == TYPE_DEPTH)
+  if (builder->depth == TYPE_DEPTH) {
+    builder->draft = NULL;
     builder->protocol = NULL;
+  }
   if (builder->depth == ROOT_DEPTH && !builder->db->target.triple)
     structdb_error_set_as(&builder->error, STRUCTDB_ERROR_MALFORMED,
                           "the database lacks its <target>");

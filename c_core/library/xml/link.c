@@ -48,27 +48,6 @@ static structdb_type *hold(linker *self, const char *id, structdb_use_kind kind,
   return target->added && !*self->error ? target->added : NULL;
 }
 
-static bool is_power_of_two(uint64_t number) {
-  return (number & (number - 1)) == 0;
-}
-
-static bool size_fits_encoding(const structdb_use *use) {
-  uint64_t bits = use->size_bits;
-  if (use->kind == STRUCTDB_USE_POINTER)
-    return bits >= 8 && bits <= 64;
-  if (use->fraction_bits)
-    return structdb_encoding_is_integer(use->encoding) && bits <= 64 && use->fraction_bits <= bits;
-  switch (use->encoding) {
-  case STRUCTDB_ENCODING_NONE: return false;
-  case STRUCTDB_ENCODING_OPAQUE: return use->kind == STRUCTDB_USE_BUILTIN;
-  case STRUCTDB_ENCODING_FLOAT: return bits >= 16 && bits <= 128 && is_power_of_two(bits);
-  case STRUCTDB_ENCODING_X87: return bits >= 80 && bits <= 128;
-  case STRUCTDB_ENCODING_BFLOAT:
-  case STRUCTDB_ENCODING_ARM_HALF: return bits == 16;
-  default: return bits >= 8 && bits <= 128;
-  }
-}
-
 static bool check_size(linker *self, const structdb_use *use, bool is_base) {
   uint64_t expected = use->size_bits;
   if (use->kind == STRUCTDB_USE_ARRAY) {
@@ -85,7 +64,8 @@ static bool check_size(linker *self, const structdb_use *use, bool is_base) {
   if ((expected != use->size_bits && !padded) || use->size_bits % 8)
     return structdb_fail_as(self->error, STRUCTDB_ERROR_MALFORMED,
                             "the size given for '%s' is not that of its type", use->written);
-  if (use->kind != STRUCTDB_USE_ARRAY && !structdb_use_is_record(use) && !size_fits_encoding(use))
+  if (use->kind != STRUCTDB_USE_ARRAY && !structdb_use_is_record(use) &&
+      !structdb_use_has_sound_size(use))
     return structdb_fail_as(self->error, STRUCTDB_ERROR_MALFORMED,
                             "'%s' has no encoding that fits its size", use->written);
   return true;
@@ -176,6 +156,13 @@ static bool link_draft(linker *self, structdb_draft *draft, uint32_t depth) {
   return true;
 }
 
+static bool link_variable(linker *self, structdb_draft *draft) {
+  if (!link_member(self, draft, 0, 0))
+    return false;
+  structdb_db_add_variable(self->db, draft->variable);
+  return true;
+}
+
 static const structdb_type *find_record(linker *self, const char *id) {
   const structdb_draft *draft = find(self, id);
   if (draft && structdb_type_is_record(&draft->type))
@@ -205,13 +192,15 @@ bool structdb_drafts_link(structdb_db *db, GPtrArray *drafts, GPtrArray *protoco
   for (size_t i = 0; ok && i < drafts->len; i++) {
     structdb_draft *draft = drafts->pdata[i];
     self.xml_line = draft->xml_line;
-    if (draft->type.kind != STRUCTDB_TYPEDEF &&
+    if (draft->type.kind != STRUCTDB_TYPEDEF && !draft->variable &&
         !g_hash_table_insert(by_id, (char *)draft->type.id, draft))
       ok = structdb_fail_as(error, STRUCTDB_ERROR_MALFORMED, "two types have the id '%s'",
                             draft->type.id);
   }
-  for (size_t i = 0; ok && i < drafts->len; i++)
-    ok = link_draft(&self, drafts->pdata[i], 0);
+  for (size_t i = 0; ok && i < drafts->len; i++) {
+    structdb_draft *draft = drafts->pdata[i];
+    ok = draft->variable ? link_variable(&self, draft) : link_draft(&self, draft, 0);
+  }
   for (size_t i = 0; ok && i < protocols->len; i++)
     ok = link_protocol(&self, protocols->pdata[i]);
   *xml_line = self.xml_line;

@@ -94,6 +94,7 @@ static void open_message(structdb_builder *self) {
   structdb_listing message = {.id = any_number(self, "id")};
   message.has_extra = structdb_attribute_peek(self, "extra");
   message.extra = (uint8_t)structdb_attribute_optional_number(self, "extra", UINT8_MAX);
+  message.least_bytes = (size_t)structdb_attribute_optional_number(self, "least", UINT32_MAX);
   g_array_append_val(self->protocol->messages, message);
   g_ptr_array_add(self->protocol->message_ids, (char *)structdb_attribute_needed_text(self, "ref"));
 }

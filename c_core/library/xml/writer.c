@@ -1,5 +1,6 @@
 #include "library/model/protocol.h"
 #include "library/model/query.h"
+#include "library/model/variable.h"
 #include "library/xml/xml.h"
 
 #include <inttypes.h>
@@ -190,6 +191,8 @@ static void write_message(xmlTextWriter *out, const structdb_listing *message) {
   text(out, "ref", message->type->id);
   if (message->has_extra)
     number(out, "extra", message->extra);
+  if (message->least_bytes)
+    number(out, "least", message->least_bytes);
   xmlTextWriterEndElement(out);
 }
 
@@ -242,6 +245,28 @@ static void write_constants(xmlTextWriter *out, const structdb_db *db) {
   xmlTextWriterEndElement(out);
 }
 
+static void write_variables(xmlTextWriter *out, const structdb_db *db) {
+  if (!db->variables->len)
+    return;
+  start(out, "variables");
+  for (size_t i = 0; i < db->variables->len; i++) {
+    const structdb_variable *variable = structdb_db_variable(db, i);
+    const structdb_use *use = structdb_variable_use(variable);
+    start(out, "variable");
+    text(out, "name", variable->holder.key);
+    text(out, "symbol", variable->symbol);
+    text(out, "unit", variable->unit);
+    flag(out, "extern", variable->is_extern);
+    use_attributes(out, use, use->kind);
+    number(out, "size", use->size_bits);
+    text(out, "file", variable->holder.file);
+    number(out, "line", variable->holder.line);
+    derived_elements(out, use);
+    xmlTextWriterEndElement(out);
+  }
+  xmlTextWriterEndElement(out);
+}
+
 /* Claims success so that libxml2 prints nothing; the stream remembers the error. */
 static int put_bytes(void *stream, const char *bytes, int size_bytes) {
   fwrite(bytes, 1, (size_t)size_bytes, stream);
@@ -274,6 +299,7 @@ void structdb_xml_write(const structdb_db *db, FILE *stream) {
   write_section(out, db, "structs", 1U << STRUCTDB_STRUCT | 1U << STRUCTDB_UNION);
   write_protocols(out, db);
   write_constants(out, db);
+  write_variables(out, db);
   xmlTextWriterEndDocument(out);
   xmlFreeTextWriter(out);
 }

@@ -15,6 +15,8 @@ static void add_checker(const structdb_checker_run *run, GPtrArray *command) {
     structdb_scan_pass(command, "questions", run->questions);
   if (run->pedantic)
     structdb_scan_pass(command, "pedantic", NULL);
+  if (run->variables)
+    structdb_scan_pass(command, "variables", NULL);
   if (run->disabled)
     structdb_scan_pass(command, "disable", run->disabled);
 }

@@ -9,7 +9,7 @@ typedef struct structdb_checker_run {
   const char *chunk_folder;
   const char *questions;       /* a file of a config's, or NULL */
   const char *html, *disabled; /* as in structdb_scan_options */
-  bool calls, pedantic;
+  bool calls, pedantic, variables;
 } structdb_checker_run;
 
 /* The Clang command for a unit, less its manifest. */

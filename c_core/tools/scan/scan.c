@@ -157,7 +157,8 @@ static bool start(structdb_scan *scan, structdb_pool *pool, job *next) {
                               .html = options->html,
                               .disabled = options->disabled,
                               .calls = options->calls,
-                              .pedantic = options->pedantic};
+                              .pedantic = options->pedantic,
+                              .variables = options->variables};
   g_autoptr(GPtrArray) command = structdb_scan_clang_command(&run, unit, setup);
   const char *folder = unit->invocation->folder;
   next->manifest_path = structdb_cache_path(&scan->cache, command, folder, setup->environment);

@@ -17,6 +17,7 @@ typedef struct structdb_scan_options {
   gboolean no_cache;
   gboolean pedantic;
   gboolean confirm;
+  gboolean variables;
   structdb_dialect dialect;
   bool takes_config;
   char *config;         /* NULL for the tree's own */

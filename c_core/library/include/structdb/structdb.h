@@ -4,6 +4,7 @@
 
 #include "structdb/database.h"
 #include "structdb/decode.h"
+#include "structdb/encode.h"
 #include "structdb/error.h"
 #include "structdb/frames.h"
 

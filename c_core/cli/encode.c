@@ -1,0 +1,101 @@
+#include "cli/subject.h"
+#include "host/signals.h"
+#include "tools/encode/lines.h"
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+typedef struct request {
+  char *base, *output;
+  char **settings;
+  gboolean hex, raw, round;
+} request;
+
+static structdb_encoder *create_encoder(structdb_call *call, const structdb_db *db,
+                                        const request *asked) {
+  const char *name = call->operands[1];
+  unsigned flags =
+      (asked->raw ? STRUCTDB_ENCODE_RAW : 0U) | (asked->round ? STRUCTDB_ENCODE_ROUND : 0U);
+  structdb_encoder *encoder = NULL;
+  const structdb_type *type = NULL;
+  if (structdb_cli_names_protocol(db, name))
+    structdb_succeeded(structdb_encoder_open(db, name, flags, &encoder), &call->error);
+  else if (structdb_succeeded(structdb_db_find(db, name, &type), &call->error))
+    structdb_succeeded(structdb_encoder_create(db, type, flags, &encoder), &call->error);
+  else
+    structdb_cli_mention_protocols(call, db);
+  if (type && structdb_type_uncertainty(type))
+    fprintf(stderr, "structdb: warning: the layout of '%s' is uncertain: %s\n",
+            structdb_type_id(type), structdb_type_uncertainty(type));
+  return encoder;
+}
+
+static bool apply_settings(structdb_call *call, structdb_encoder *encoder, char *const *settings) {
+  for (; settings && *settings && !call->error; settings++) {
+    g_auto(GStrv) parts = g_strsplit(*settings, "=", 2);
+    if (g_strv_length(parts) != 2)
+      structdb_cli_misuse(call, "--set takes PATH=VALUE, not '%s'", *settings);
+    else if (!structdb_succeeded(structdb_encoder_set(encoder, parts[0], parts[1]), &call->error))
+      g_prefix_error(&call->error, "--set: ");
+  }
+  return !call->error;
+}
+
+static bool encode_settings_alone(structdb_call *call, structdb_encoder *encoder,
+                                  structdb_outlet *outlet) {
+  int waiting_bytes = 0;
+  if (ioctl(STDIN_FILENO, FIONREAD, &waiting_bytes) == 0 && waiting_bytes && !isatty(STDIN_FILENO))
+    structdb_cli_report("warning", "with --set, standard input is read only if FILE is '-'");
+  const void *bytes = NULL;
+  size_t size_bytes = 0;
+  if (!structdb_succeeded(
+          structdb_encoder_encode(encoder, "null", strlen("null"), &bytes, &size_bytes),
+          &call->error))
+    return false;
+  structdb_outlet_put(outlet, bytes, size_bytes);
+  return true;
+}
+
+static bool encode(structdb_call *call, structdb_encoder *encoder, const request *asked) {
+  const char *path = call->operands[2];
+  structdb_outlet outlet;
+  if (!apply_settings(call, encoder, asked->settings) ||
+      !structdb_cli_set_base(call, encoder, asked->base) ||
+      !structdb_cli_protect(call, asked->output, call->operands[0]) ||
+      !structdb_cli_protect(call, asked->output, path) ||
+      !structdb_outlet_open(&outlet, asked->output, asked->hex, &call->error))
+    return false;
+  bool ok = asked->settings && !path
+                ? encode_settings_alone(call, encoder, &outlet)
+                : structdb_encode_lines(encoder, path, &outlet, structdb_cli_report, &call->error);
+  return structdb_outlet_close(&outlet, ok, &call->error);
+}
+
+static int run(structdb_call *call) {
+  request asked = {0};
+  const GOptionEntry entries[] = {
+      STRUCTDB_LIST("set", &asked.settings, "PATH=VALUE",
+                    "Give a member this value; repeatable, and needs no FILE"),
+      STRUCTDB_TEXT("base", 0, &asked.base, "FILE",
+                    "A record that supplies the members that are not given"),
+      STRUCTDB_FLAG("hex", &asked.hex, "Print each record as a line of hexadecimal"),
+      STRUCTDB_FLAG("raw", &asked.raw, "Numbers are given as they are stored, unscaled"),
+      STRUCTDB_FLAG("round", &asked.round, "Store the nearest value where the exact one cannot be"),
+      STRUCTDB_TEXT("output", 'o', &asked.output, "FILE",
+                    "Where the bytes go (default: standard output)"),
+      {0}};
+  if (!structdb_cli_parse(call, entries, 2, 3))
+    return STRUCTDB_EXIT_FAILED;
+  structdb_db *db = structdb_cli_open(call, call->operands[0]);
+  structdb_encoder *encoder = db ? create_encoder(call, db, &asked) : NULL;
+  bool ok = encoder && encode(call, encoder, &asked);
+  structdb_encoder_destroy(encoder);
+  structdb_db_close(db);
+  structdb_signals_release();
+  return ok ? STRUCTDB_EXIT_OK : STRUCTDB_EXIT_FAILED;
+}
+
+const structdb_command structdb_command_encode = {
+    "encode", "DB TYPE_OR_PROTOCOL [FILE]", "Turn JSON lines into records or frames",
+    "structdb encode firmware.xml settings values.json -o settings.bin\n"
+    "  structdb encode firmware.xml telemetry --set type=motor_command --set rpm=1200 --hex",
+    run};

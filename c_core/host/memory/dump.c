@@ -1,0 +1,99 @@
+#include "host/memory/dump.h"
+
+#include "host/files.h"
+#include "host/hex/hex.h"
+#include "library/base/text.h"
+#include <inttypes.h>
+
+enum { MAX_DUMP_BYTES = 1 << 30, MAX_RUNS = 4096, SAMPLE_BYTES = 1024 };
+
+static bool is_records(const GByteArray *file) {
+  g_autofree char *start = g_strndup((const char *)file->data, MIN(file->len, SAMPLE_BYTES));
+  return g_regex_match_simple(
+      "\\A(\\xef\\xbb\\xbf)?\\s*(:[[:xdigit:]]{10,}|S\\d[[:xdigit:]]{6,})[ \\t]*([\\r\\n]|\\z)",
+      start, G_REGEX_RAW, 0);
+}
+
+static structdb_region region_of(uint64_t address, const uint8_t *data, size_t size_bytes) {
+  return (structdb_region){address, size_bytes, g_bytes_new(data, size_bytes)};
+}
+
+/* Joins the records that follow on from one another. */
+static bool read_runs(const GByteArray *file, structdb_hex *hex, GArray *runs, GError **error) {
+  g_autoptr(GByteArray) run = g_byte_array_new();
+  uint64_t address = 0;
+  for (size_t start = 0, end = 0; start < file->len; start = end + 1) {
+    for (end = start; end < file->len && file->data[end] != '\n' && file->data[end] != '\r';)
+      end++;
+    unsigned earlier_bytes = run->len;
+    if (!structdb_hex_line(hex, (const char *)file->data + start, end - start, run, error))
+      return false;
+    end += end + 1 < file->len && file->data[end] == '\r' && file->data[end + 1] == '\n';
+    uint64_t record_address = hex->offsets[0] - (run->len - earlier_bytes);
+    if (run->len == earlier_bytes || record_address == address + earlier_bytes)
+      continue;
+    if (runs->len == MAX_RUNS)
+      return structdb_fail(error, "it has more than the limit of %d separate runs of bytes",
+                           MAX_RUNS);
+    if (!structdb_regions_add(runs, region_of(address, run->data, earlier_bytes), error))
+      return false;
+    g_byte_array_remove_range(run, 0, earlier_bytes);
+    address = record_address;
+  }
+  return structdb_regions_add(runs, region_of(address, run->data, run->len), error);
+}
+
+/* A file that starts at 0 was made from a raw one, and is put where the user says. */
+static bool read_records(const GByteArray *file, uint64_t address, GArray *regions,
+                         GError **error) {
+  structdb_hex hex = {.allows_gaps = true};
+  g_autoptr(GArray) runs = structdb_regions_new();
+  bool ok = read_runs(file, &hex, runs, error);
+  structdb_hex_deinit(&hex);
+  uint64_t lowest = UINT64_MAX;
+  for (size_t i = 0; i < runs->len; i++)
+    lowest = MIN(lowest, g_array_index(runs, structdb_region, i).address);
+  if (ok && runs->len && address && lowest && lowest != address)
+    return structdb_fail(error,
+                         "its own addresses start at 0x%" PRIx64 ", not 0x%" PRIx64
+                         "; leave out the @ADDRESS",
+                         lowest, address);
+  for (size_t i = 0; ok && i < runs->len; i++) {
+    structdb_region run = g_array_index(runs, structdb_region, i);
+    run.address += lowest ? 0 : address;
+    g_bytes_ref(run.bytes);
+    ok = structdb_regions_add(regions, run, error);
+  }
+  return ok;
+}
+
+bool structdb_dump_read(const char *place, GArray *regions, GError **error) {
+  const char *at = strrchr(place, '@');
+  uint64_t address = 0;
+  bool has_address = at && at[1] != '-' && structdb_text_number(at + 1, &address);
+  if (at && !has_address && !g_file_test(place, G_FILE_TEST_EXISTS))
+    return structdb_fail(error, "'%s' is not an address, such as 0x20000000", at + 1);
+  g_autofree char *path = has_address ? g_strndup(place, (size_t)(at - place)) : g_strdup(place);
+  g_autoptr(GByteArray) file = structdb_file_read(path, MAX_DUMP_BYTES, error);
+  if (!file)
+    return false;
+  if (!file->len)
+    return structdb_fail(error, "%s is empty", path);
+  if (file->len >= 4 && !memcmp(file->data, "\177ELF", 4))
+    return structdb_fail(
+        error, "%s is an ELF file, not a copy of memory; a core file goes after --core", path);
+  bool has_records = is_records(file);
+  if (!has_records && !has_address)
+    return structdb_fail(error, "%s is raw bytes, so it needs its address, as in %s@0x20000000",
+                         path, path);
+  uint64_t size_bytes = file->len;
+  bool ok = has_records ? read_records(file, address, regions, error)
+                        : structdb_regions_add(
+                              regions,
+                              (structdb_region){address, size_bytes,
+                                                g_byte_array_free_to_bytes(g_steal_pointer(&file))},
+                              error);
+  if (!ok)
+    g_prefix_error(error, "%s: ", path);
+  return ok;
+}

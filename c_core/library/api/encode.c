@@ -1,0 +1,144 @@
+/* The public face of the encoder. */
+#include "structdb/encode.h"
+
+#include "library/encode/frame.h"
+#include "library/encode/record.h"
+
+struct structdb_encoder {
+  const structdb_db *db;
+  structdb_decoder *record; /* whose plan is followed; or, for frames: */
+  GPtrArray *wires;
+  bool rounds;
+  structdb_bytes base; /* its data is NULL if there is none */
+  structdb_arena arena;
+  structdb_datum overrides;
+  structdb_canvas canvas;
+  GByteArray *frame;
+};
+
+static bool check_flags(unsigned flags, GError **error) {
+  return !(flags & ~(unsigned)(STRUCTDB_ENCODE_RAW | STRUCTDB_ENCODE_ROUND)) ||
+         structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "there is no such flag");
+}
+
+static unsigned decoder_flags(unsigned flags) {
+  return flags & STRUCTDB_ENCODE_RAW ? STRUCTDB_DECODE_RAW : 0;
+}
+
+static structdb_encoder *create(const structdb_db *db, unsigned flags, structdb_decoder *record,
+                                GPtrArray *wires) {
+  structdb_encoder *self = g_new(structdb_encoder, 1);
+  *self = (structdb_encoder){.db = db,
+                             .record = record,
+                             .wires = wires,
+                             .rounds = flags & STRUCTDB_ENCODE_ROUND,
+                             .frame = g_byte_array_new()};
+  structdb_arena_init(&self->arena);
+  structdb_canvas_init(&self->canvas);
+  return self;
+}
+
+structdb_error *structdb_encoder_create(const structdb_db *db, const structdb_type *type,
+                                        unsigned flags, structdb_encoder **encoder) {
+  GError *error = NULL;
+  structdb_decoder *record =
+      check_flags(flags, &error)
+          ? structdb_decoder_new(db, type, NULL, decoder_flags(flags), &error)
+          : NULL;
+  if (record)
+    *encoder = create(db, flags, record, NULL);
+  return (structdb_error *)error;
+}
+
+structdb_error *structdb_encoder_open(const structdb_db *db, const char *protocols, unsigned flags,
+                                      structdb_encoder **encoder) {
+  GError *error = NULL;
+  GPtrArray *wires = check_flags(flags, &error)
+                         ? structdb_wires_open(db, protocols, decoder_flags(flags), &error)
+                         : NULL;
+  if (wires)
+    *encoder = create(db, flags, NULL, wires);
+  return (structdb_error *)error;
+}
+
+void structdb_encoder_destroy(structdb_encoder *encoder) {
+  if (!encoder)
+    return;
+  structdb_decoder_destroy(encoder->record);
+  g_clear_pointer(&encoder->wires, g_ptr_array_unref);
+  g_free((uint8_t *)encoder->base.data);
+  structdb_arena_deinit(&encoder->arena);
+  structdb_canvas_deinit(&encoder->canvas);
+  g_byte_array_unref(encoder->frame);
+  g_free(encoder);
+}
+
+void structdb_encoder_set_base(structdb_encoder *encoder, const void *bytes, size_t size_bytes) {
+  g_free((uint8_t *)encoder->base.data);
+  encoder->base =
+      (structdb_bytes){size_bytes ? g_memdup2(bytes, size_bytes) : g_malloc(1), size_bytes};
+}
+
+structdb_error *structdb_encoder_set(structdb_encoder *encoder, const char *path,
+                                     const char *value) {
+  bool is_in_payload = encoder->wires && !structdb_line_has_key(path);
+  g_autofree char *whole = g_strconcat(is_in_payload ? "payload." : "", path, NULL);
+  GError *error = NULL;
+  structdb_datum_set(&encoder->overrides, whole, value, &encoder->arena, &error);
+  return (structdb_error *)error;
+}
+
+static const structdb_bytes *base_of(const structdb_encoder *self) {
+  return self->base.data ? &self->base : NULL;
+}
+
+/* Whether a protocol failed only because the frame is another protocol's. */
+static bool is_for_another(const GError *failure) {
+  return g_str_has_prefix(failure->message, "header") || g_str_has_prefix(failure->message, "type");
+}
+
+static bool make_frame(structdb_encoder *self, const structdb_datum *values, GError **error) {
+  structdb_line line = {values, &self->overrides};
+  if (!structdb_line_check(&line, error))
+    return false;
+  g_autoptr(GError) likeliest = NULL;
+  for (size_t i = 0; i < self->wires->len; i++) {
+    g_autoptr(GError) failure = NULL;
+    const structdb_wire *wire = self->wires->pdata[i];
+    structdb_frame_recipe recipe = {wire, structdb_line_message(&line, self->db, wire, &failure),
+                                    &line, base_of(self), self->rounds};
+    if (recipe.message && structdb_frame_make(&recipe, self->frame, &failure))
+      return true;
+    if (!likeliest || is_for_another(likeliest)) {
+      g_clear_error(&likeliest);
+      likeliest = g_steal_pointer(&failure);
+    }
+  }
+  g_propagate_error(error, g_steal_pointer(&likeliest));
+  return false;
+}
+
+static const GByteArray *encode(structdb_encoder *self, const structdb_datum *values,
+                                GError **error) {
+  if (self->wires)
+    return make_frame(self, values, error) ? self->frame : NULL;
+  structdb_ingredients ingredients = {base_of(self), values, &self->overrides, self->rounds};
+  return structdb_record_make(&self->record->plan, &ingredients, &self->canvas, error)
+             ? self->canvas.bytes
+             : NULL;
+}
+
+structdb_error *structdb_encoder_encode(structdb_encoder *encoder, const char *json,
+                                        size_t json_bytes, const void **bytes, size_t *size_bytes) {
+  GError *error = NULL;
+  structdb_arena arena;
+  structdb_arena_init(&arena);
+  const structdb_datum *values = structdb_datum_parse(json, json_bytes, &arena, &error);
+  const GByteArray *result = values ? encode(encoder, values, &error) : NULL;
+  structdb_arena_deinit(&arena);
+  if (result) {
+    *bytes = result->data;
+    *size_bytes = result->len;
+  }
+  return (structdb_error *)error;
+}

@@ -1,0 +1,26 @@
+/* The JSON of one frame: {"type", "id", "header", "payload"}, and an exact decoder's "excess" and
+ * "trailer". */
+#ifndef STRUCTDB_LIBRARY_ENCODE_LINE_H
+#define STRUCTDB_LIBRARY_ENCODE_LINE_H
+
+#include "library/encode/datum.h"
+#include "library/frames/wire.h"
+
+typedef struct structdb_line {
+  const structdb_datum *values, *overrides;
+} structdb_line;
+
+/* Whether a path starts with one of the keys. */
+bool structdb_line_has_key(const char *path);
+
+/* Fails unless it is an object with only those keys. */
+bool structdb_line_check(const structdb_line *line, GError **error);
+
+/* The override's, or else the JSON's, or else NULL. */
+const structdb_datum *structdb_line_part(const structdb_line *line, const char *key);
+
+/* The message that its "type" and "id" name. */
+const structdb_message *structdb_line_message(const structdb_line *line, const structdb_db *db,
+                                              const structdb_wire *wire, GError **error);
+
+#endif

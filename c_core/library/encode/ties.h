@@ -1,0 +1,28 @@
+/* What a record's given values imply for its other members: an array sets its count, and a union's
+ * member sets its selector. */
+#ifndef STRUCTDB_LIBRARY_ENCODE_TIES_H
+#define STRUCTDB_LIBRARY_ENCODE_TIES_H
+
+#include "library/decode/plan.h"
+#include "library/encode/canvas.h"
+#include "library/encode/datum.h"
+
+typedef struct structdb_tie {
+  const structdb_node *node;   /* an array, a string or a union */
+  const structdb_node *member; /* the union's that is given */
+  const structdb_datum *datum;
+  uint64_t offset_bits;
+} structdb_tie;
+
+/* Fills in the count or the selector, unless that is given. */
+bool structdb_tie_fill(const structdb_tie *tie, structdb_canvas *canvas, GError **error);
+
+/* Fails unless a decoder would find in the finished record what was given. */
+bool structdb_tie_check(const structdb_tie *tie, const structdb_canvas *canvas, GError **error);
+
+/* The elements of a list, or the bytes of a text. */
+static inline uint64_t structdb_datum_length(const structdb_datum *datum) {
+  return structdb_datum_is_single(datum) ? datum->text_bytes : datum->length;
+}
+
+#endif

@@ -1,0 +1,132 @@
+#include "tools/migrate/migrate.h"
+
+#include "host/input.h"
+#include "host/signals.h"
+#include "library/decode/decoder.h"
+#include "structdb/frames.h"
+#include "tools/migrate/carry.h"
+#include "tools/migrate/listing.h"
+#include <inttypes.h>
+
+typedef struct migrator {
+  const structdb_migration *asked;
+  structdb_decoder *from, *to;
+  structdb_match match;
+  structdb_parser *parser;
+  structdb_input input;
+  uint64_t unskipped_bytes, records;
+  bool has_failed;
+} migrator;
+
+static void report_on_record(const migrator *self, const char *severity, const char *problem) {
+  g_autofree char *message =
+      g_strdup_printf("%s: record %" PRIu64 ": %s", self->input.name, self->records, problem);
+  self->asked->report(severity, message);
+}
+
+static bool carry(const migrator *self, const structdb_frame *frame, GError **error) {
+  const structdb_migration *asked = self->asked;
+  const void *bytes = NULL;
+  size_t size_bytes = 0;
+  structdb_frame_payload(frame, &bytes, &size_bytes);
+  g_auto(structdb_cargo) cargo = {0};
+  if (!structdb_cargo_load(&cargo, &self->match, (structdb_bytes){bytes, size_bytes}, error) ||
+      !structdb_succeeded(structdb_encoder_encode(asked->encoder, cargo.json->str, cargo.json->len,
+                                                  &bytes, &size_bytes),
+                          error))
+    return false;
+  if (!(asked->flags & STRUCTDB_ENCODE_ROUND) &&
+      !structdb_cargo_check_floats(&cargo, &self->to->plan, (structdb_bytes){bytes, size_bytes},
+                                   error))
+    return false;
+  for (size_t i = 0; i < cargo.warnings->len; i++)
+    report_on_record(self, "warning", cargo.warnings->pdata[i]);
+  structdb_outlet_put(asked->outlet, bytes, size_bytes);
+  return true;
+}
+
+static void feed(migrator *self) {
+  if (structdb_input_read(&self->input, STRUCTDB_WAIT_FOREVER) != STRUCTDB_INPUT_BYTES) {
+    structdb_parser_finish(self->parser);
+    return;
+  }
+  const GByteArray *piece = self->input.bytes;
+  size_t skipped_bytes = (size_t)MIN(piece->len, self->unskipped_bytes);
+  self->unskipped_bytes -= skipped_bytes;
+  structdb_parser_feed(self->parser, piece->data + skipped_bytes, piece->len - skipped_bytes);
+}
+
+static bool carry_all(migrator *self, GError **error) {
+  while (self->records < self->asked->count && !structdb_signals_caught()) {
+    const structdb_frame *frame = NULL;
+    g_autoptr(GError) problem = NULL;
+    if (!structdb_succeeded(structdb_parser_next(self->parser, &frame), &problem) || frame) {
+      self->records++;
+      if (frame && carry(self, frame, &problem))
+        continue;
+      report_on_record(self, "error", problem->message);
+      self->has_failed = true;
+    } else if (structdb_parser_is_done(self->parser)) {
+      break;
+    } else {
+      feed(self);
+    }
+  }
+  if (self->input.error)
+    return structdb_fail(error, "%s: %s", self->input.name, self->input.error->message);
+  if (structdb_signals_caught())
+    return false;
+  return self->records ? !self->has_failed
+                       : structdb_fail(error, "%s holds no record", self->input.name);
+}
+
+static void announce(const migrator *self) {
+  const structdb_type *const types[] = {self->asked->old_type, self->asked->new_type};
+  for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+    if (!types[i]->uncertain)
+      continue;
+    g_autofree char *message =
+        g_strdup_printf("the %s layout of '%s' is uncertain: %s", i ? "new" : "old", types[i]->id,
+                        types[i]->uncertain);
+    self->asked->report("warning", message);
+  }
+  g_autoptr(GPtrArray) changes = structdb_match_listing(&self->match);
+  for (size_t i = 0; i < changes->len; i++)
+    self->asked->report(NULL, changes->pdata[i]);
+}
+
+static bool read_input(migrator *self, GError **error) {
+  const structdb_migration *asked = self->asked;
+  if (!structdb_succeeded(
+          structdb_parser_create(asked->old_db, &(structdb_parser_options){.type = asked->old_type},
+                                 &self->parser),
+          error))
+    return false;
+  structdb_parser_start_at(self->parser, asked->offset_bytes);
+  announce(self);
+  bool ok = structdb_input_open(&self->input, asked->path, asked->hex,
+                                &(structdb_serial_settings){0}, error);
+  self->input.flushes_output = true;
+  structdb_signals_catch();
+  ok = ok && carry_all(self, error);
+  structdb_input_close(&self->input);
+  structdb_parser_destroy(self->parser);
+  return ok;
+}
+
+bool structdb_migrate(const structdb_migration *migration, GError **error) {
+  unsigned flags = migration->flags & STRUCTDB_ENCODE_RAW ? STRUCTDB_DECODE_RAW : 0;
+  g_autoptr(structdb_decoder) from = structdb_decoder_new(
+      migration->old_db, migration->old_type, NULL, flags | STRUCTDB_DECODE_EXACT, error);
+  g_autoptr(structdb_decoder) to =
+      from ? structdb_decoder_new(migration->new_db, migration->new_type, NULL, flags, error)
+           : NULL;
+  if (!to)
+    return false;
+  migrator self = {
+      .asked = migration, .from = from, .to = to, .unskipped_bytes = migration->offset_bytes};
+  bool ok = structdb_match_init(&self.match, &from->plan, &to->plan, migration->renames, error) &&
+            read_input(&self, error);
+  structdb_match_deinit(&self.match);
+  return ok;
+}

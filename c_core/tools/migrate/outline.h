@@ -1,0 +1,35 @@
+/* A type's members at every depth, by the names that lead to them. */
+#ifndef STRUCTDB_TOOLS_MIGRATE_OUTLINE_H
+#define STRUCTDB_TOOLS_MIGRATE_OUTLINE_H
+
+#include "library/decode/plan.h"
+
+typedef struct structdb_part {
+  const structdb_node *node;
+  const char *shape; /* its path with no numbers, as in "phase[].amps" */
+  const char *name;  /* the same with no brackets, which an array shares with its elements */
+  const struct structdb_part *parent;
+  unsigned arrays; /* around it */
+} structdb_part;
+
+typedef struct structdb_outline {
+  structdb_arena arena;
+  GPtrArray *parts;    /* each before its own */
+  GHashTable *by_name; /* to the outermost part of that name */
+  GHashTable *by_node;
+} structdb_outline;
+
+/* It borrows the plan. */
+void structdb_outline_init(structdb_outline *outline, const structdb_plan *plan);
+void structdb_outline_deinit(structdb_outline *outline);
+
+static inline const structdb_part *structdb_outline_part(const structdb_outline *outline,
+                                                         const structdb_node *node) {
+  return g_hash_table_lookup(outline->by_node, node);
+}
+/* An array, or a text, which is one too. */
+static inline bool structdb_node_has_elements(const structdb_node *node) {
+  return node->kind == STRUCTDB_VALUE_ARRAY || node->kind == STRUCTDB_VALUE_STRING;
+}
+
+#endif

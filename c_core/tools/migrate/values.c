@@ -1,0 +1,94 @@
+#include "tools/migrate/values.h"
+
+#include "library/base/ratio.h"
+#include "library/decode/number.h"
+#include "library/print/scalar.h"
+#include "tools/migrate/enums.h"
+#include <inttypes.h>
+#include <math.h>
+
+static char *decimal(uint64_t number, bool is_signed) {
+  return is_signed ? g_strdup_printf("%" PRId64, (int64_t)number)
+                   : g_strdup_printf("%" PRIu64, number);
+}
+
+static bool is_stored_alike(const structdb_node *old, const structdb_node *target) {
+  if (old->encoding != target->encoding || old->size_bits != target->size_bits ||
+      !old->scale != !target->scale)
+    return false;
+  return !old->scale || (!strcmp(old->scale->factor, target->scale->factor) &&
+                         !strcmp(old->scale->offset, target->scale->offset));
+}
+
+static bool is_plain_float(const structdb_node *node) {
+  return node->stored_kind == STRUCTDB_VALUE_FLOAT && !node->scale;
+}
+
+/* The number as it is shown. */
+static char *shown_text(const structdb_value *value) {
+  if (structdb_kind_fits_64_bits(value->kind))
+    return decimal(structdb_value_bits(value), value->node->is_signed);
+  char text[STRUCTDB_NUMBER_BYTES];
+  structdb_number_text(value, text);
+  return g_strdup(text);
+}
+
+char *structdb_migrate_number(const structdb_value *value, const structdb_node *target,
+                              GHashTable *renames, GError **error) {
+  const structdb_node *old = value->node;
+  if (old->enumeration && target->enumeration) {
+    uint64_t number = 0;
+    if (!structdb_migrate_enum(value, target->enumeration->type, renames, &number, error))
+      return NULL;
+    return decimal(number, target->enumeration->type->is_signed || old->is_signed);
+  }
+  if (value->kind == STRUCTDB_VALUE_OPAQUE || (!old->enumeration && is_stored_alike(old, target)))
+    return g_string_free(structdb_scalar_text(value, STRUCTDB_FORMAT_JSON), FALSE);
+  /* As in C, a float becomes a wider one that is equal to it, not one that prints alike. */
+  if (is_plain_float(old) && is_plain_float(target) && old->size_bits <= 64 &&
+      isfinite(structdb_number_double(value))) {
+    char text[STRUCTDB_NUMBER_BYTES];
+    return g_strdup(g_ascii_formatd(text, sizeof text, "%.40g", structdb_number_double(value)));
+  }
+  g_autofree char *text = shown_text(value);
+  return g_strconcat("\"", text, "\"", NULL);
+}
+
+char *structdb_migrate_text(const structdb_value *value, const structdb_node *target,
+                            bool *loses_leftovers, GError **error) {
+  const structdb_node *old = value->node;
+  structdb_bytes bytes = structdb_value_span(value);
+  size_t text_bytes =
+      old->control ? bytes.size_bytes : strnlen((const char *)bytes.data, bytes.size_bytes);
+  bool is_fixed = target->capacity && !target->control;
+  bool needs_nul = is_fixed && !old->control && text_bytes < MAX(old->capacity, bytes.size_bytes);
+  if (target->capacity && text_bytes + needs_nul > target->capacity) {
+    structdb_error_set(error,
+                       "the text does not fit: it has %zu bytes%s, and there is room for %" PRIu64,
+                       text_bytes, needs_nul ? " and a NUL" : "", target->capacity);
+    return NULL;
+  }
+  if (target->control || (is_fixed && bytes.size_bytes > target->capacity)) {
+    *loses_leftovers = bytes.size_bytes > text_bytes;
+    bytes.size_bytes = text_bytes;
+  }
+  /* A list holds any bytes, UTF-8 or not. */
+  GString *json = g_string_new("[");
+  for (size_t i = 0; i < (is_fixed ? target->capacity : bytes.size_bytes); i++)
+    g_string_append_printf(json, i ? ",%u" : "%u", i < bytes.size_bytes ? bytes.data[i] : 0U);
+  return g_string_free(g_string_append_c(json, ']'), FALSE);
+}
+
+bool structdb_migrate_check_float(const structdb_value *old, const structdb_value *stored,
+                                  GError **error) {
+  g_autofree char *before = shown_text(old);
+  g_autofree char *after = shown_text(stored);
+  g_autofree char *difference = structdb_ratio_combine(before, '-', after);
+  bool are_equal = is_plain_float(old->node) && old->node->size_bits <= 64 &&
+                   structdb_number_double(old) == structdb_number_double(stored);
+  if (are_equal || !strcmp(before, after) || !g_strcmp0(difference, "0"))
+    return true;
+  return structdb_fail(
+      error, "%s cannot be stored exactly; the nearest value is %s, which rounding would give",
+      before, after);
+}

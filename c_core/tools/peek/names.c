@@ -1,0 +1,107 @@
+#include "tools/peek/names.h"
+
+#include "library/base/nearest.h"
+
+/* A function needs no parentheses, and a template no spaces. The caller frees the text. */
+static char *simplified(const char *name) {
+  g_autoptr(GString) text = g_string_new(name);
+  g_string_replace(text, "()", "", 0);
+  g_string_replace(text, " ", "", 0);
+  return g_strdup(text->str);
+}
+
+static bool ends_with_whole(const char *text, const char *end, char separator) {
+  size_t rest = text && g_str_has_suffix(text, end) ? strlen(text) - strlen(end) + 1 : 0;
+  return rest == 1 || (rest && text[rest - 2] == separator);
+}
+
+typedef enum closeness {
+  CLOSENESS_NONE,
+  CLOSENESS_INNER,
+  CLOSENESS_WHOLE,
+  CLOSENESS_GLOBAL
+} closeness;
+
+/* A bare name matches all its variables alike. A file or a leading "::" says which is meant. */
+static closeness closeness_of(const structdb_variable *variable, const char *file,
+                              const char *name) {
+  bool is_rooted = g_str_has_prefix(name, "::");
+  const char *wanted = name + (is_rooted ? 2 : 0);
+  g_autofree char *own = simplified(variable->holder.key);
+  if (!ends_with_whole(own, wanted, ':'))
+    return CLOSENESS_NONE;
+  if (file && !ends_with_whole(variable->unit, file, '/') &&
+      !ends_with_whole(variable->holder.file, file, '/'))
+    return CLOSENESS_NONE;
+  bool is_whole = !strcmp(own, wanted);
+  if (is_rooted)
+    return !is_whole ? CLOSENESS_NONE : variable->unit ? CLOSENESS_WHOLE : CLOSENESS_GLOBAL;
+  return is_whole && (file || strstr(wanted, "::")) ? CLOSENESS_WHOLE : CLOSENESS_INNER;
+}
+
+static GPtrArray *find_named(const structdb_db *db, const char *file, const char *name) {
+  GPtrArray *named = g_ptr_array_new();
+  closeness best = CLOSENESS_INNER;
+  for (size_t i = 0; i < db->variables->len; i++) {
+    closeness own = closeness_of(structdb_db_variable(db, i), file, name);
+    if (own > best)
+      g_ptr_array_set_size(named, 0);
+    best = MAX(best, own);
+    if (own == best)
+      g_ptr_array_add(named, structdb_db_variable(db, i));
+  }
+  return named;
+}
+
+static bool fail_unknown(const structdb_db *db, const char *file, const char *name,
+                         GError **error) {
+  if (!db->variables->len)
+    return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND,
+                            "the database has no variables; scan with --variables");
+  structdb_nearest search = {.wanted = name};
+  for (size_t i = 0; !file && i < db->variables->len; i++) {
+    const char *key = structdb_db_variable(db, i)->holder.key;
+    structdb_nearest_offer(&search, g_strrstr(key, "::") ? g_strrstr(key, "::") + 2 : key);
+  }
+  g_autofree char *advice = structdb_nearest_advice(&search);
+  return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND, "%s has no variable '%s'%s",
+                          file ? file : "the database", name, advice);
+}
+
+static bool fail_ambiguous(const GPtrArray *choices, const char *name, GError **error) {
+  g_autoptr(GString) list = g_string_new(NULL);
+  for (size_t i = 0; i < choices->len; i++) {
+    const structdb_variable *variable = choices->pdata[i];
+    g_autofree char *own = simplified(variable->holder.key);
+    g_string_append_printf(list, "\n  '%s'::%s  (%s, line %u)",
+                           variable->unit ? variable->unit : variable->holder.file, own,
+                           structdb_variable_use(variable)->written, variable->holder.line);
+  }
+  return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
+                          "'%s' is ambiguous; give one of these:%s", name, list->str);
+}
+
+bool structdb_peek_find(const structdb_db *db, const structdb_linkage *linkage, const char *file,
+                        const char *name, structdb_placed *placed, GError **error) {
+  g_autofree char *wanted = simplified(name);
+  g_autoptr(GPtrArray) named =
+      find_named(db, file && g_str_has_prefix(file, "./") ? file + 2 : file, wanted);
+  *placed = (structdb_placed){0};
+  if (!named->len)
+    return fail_unknown(db, file, name, error);
+  /* Those that the program lacks are no choice. */
+  g_autoptr(GPtrArray) linked = g_ptr_array_new();
+  for (size_t i = 0; i < named->len; i++) {
+    g_autoptr(GError) failure = NULL;
+    if (structdb_linkage_find(linkage, named->pdata[i], &failure) ||
+        failure->code != STRUCTDB_ERROR_NOT_FOUND)
+      g_ptr_array_add(linked, named->pdata[i]);
+  }
+  if (linked->len > 1)
+    return fail_ambiguous(linked, name, error);
+  placed->variable = linked->len ? linked->pdata[0] : named->pdata[0];
+  placed->symbol = structdb_linkage_find(linkage, placed->variable, error);
+  if (placed->symbol && placed->symbol->is_per_thread)
+    return structdb_fail(error, "each thread has its own '%s', which has no fixed address", name);
+  return placed->symbol != NULL;
+}

@@ -1,0 +1,17 @@
+/* From the name that a user types to one variable. */
+#ifndef STRUCTDB_TOOLS_PEEK_NAMES_H
+#define STRUCTDB_TOOLS_PEEK_NAMES_H
+
+#include "tools/peek/symbols.h"
+
+typedef struct structdb_placed {
+  const structdb_variable *variable;
+  const structdb_symbol *symbol;
+} structdb_placed;
+
+/* `name` is as in "count", "tick::count" or "::count", which is the global. `file` is the end of a
+ * path, or NULL. If no variable has the name, the code is NOT_FOUND and `variable` is NULL. */
+bool structdb_peek_find(const structdb_db *db, const structdb_linkage *linkage, const char *file,
+                        const char *name, structdb_placed *placed, GError **error);
+
+#endif

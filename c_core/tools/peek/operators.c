@@ -1,0 +1,213 @@
+#include "tools/peek/operators.h"
+
+#include "library/base/nearest.h"
+#include <inttypes.h>
+
+static bool is_array(const structdb_object *object) {
+  return object->node->kind == STRUCTDB_VALUE_ARRAY || object->node->kind == STRUCTDB_VALUE_STRING;
+}
+
+static bool is_pointer(const structdb_object *object) {
+  return object->node->kind == STRUCTDB_VALUE_POINTER;
+}
+
+static bool enter_member(structdb_object *object, const char *name, structdb_nearest *search) {
+  const structdb_node *record = object->node;
+  /* From the last, since a class's own member hides its base's. */
+  for (size_t i = record->child_count; i-- > 0;) {
+    structdb_object member = *object;
+    member.node = &record->children[i];
+    member.offset_bits += member.node->offset_bits;
+    member.file = record->use->ref->file;
+    structdb_nearest_offer(search, member.node->name);
+    if (member.node->transparent ? enter_member(&member, name, search)
+                                 : !strcmp(member.node->name, name)) {
+      *object = member;
+      return true;
+    }
+  }
+  return false;
+}
+
+bool structdb_peek_member(structdb_object *object, const char *name, GError **error) {
+  const char *type = object->node->use->written;
+  if (object->node->kind != STRUCTDB_VALUE_RECORD)
+    return structdb_fail(error, "'%s' has no members%s", type,
+                         is_pointer(object) ? "; a pointer needs ->" : "");
+  structdb_nearest search = {.wanted = name};
+  if (enter_member(object, name, &search))
+    return true;
+  g_autofree char *advice = structdb_nearest_advice(&search);
+  return structdb_fail(error, "'%s' has no member '%s'%s", type, name, advice);
+}
+
+bool structdb_peek_make(structdb_look *look, structdb_object *object, const structdb_use *use,
+                        uint64_t number, GError **error) {
+  const structdb_node *node = structdb_types_plan(&look->types, use, object->file, error);
+  if (!node)
+    return false;
+  if (!structdb_kind_fits_64_bits(node->kind))
+    return structdb_fail(error,
+                         "a cast gives an integer or a pointer, not '%s'; write *(%s *)ADDRESS",
+                         use->written, use->written);
+  *object = (structdb_object){.node = node,
+                              .file = object->file,
+                              .is_computed = true,
+                              .number = node->kind == STRUCTDB_VALUE_BOOL ? number != 0 : number};
+  return true;
+}
+
+static bool enter_element(structdb_object *object, uint64_t index, GError **error) {
+  const structdb_node *array = object->node;
+  if (array->capacity && index >= array->capacity)
+    return structdb_fail(
+        error, "the index %" PRId64 " is outside the array, which has %" PRIu64 " elements",
+        (int64_t)index, array->capacity);
+  *object = (structdb_object){.node = array->children,
+                              .file = object->file,
+                              .address = structdb_object_address(object) +
+                                         index * (array->children->size_bits / 8)};
+  return true;
+}
+
+static bool enter_target(structdb_look *look, structdb_object *object, uint64_t index,
+                         GError **error) {
+  const structdb_use *pointer = object->node->use;
+  if (is_array(object))
+    return enter_element(object, index, error);
+  if (!is_pointer(object))
+    return structdb_fail(error, "'%s' is not a pointer or an array", pointer->written);
+  uint64_t bits = 0;
+  uint64_t address = 0;
+  const structdb_node *target =
+      structdb_types_plan(&look->types, pointer->inner, object->file, error);
+  if (!target || !structdb_object_number(look, object, &bits, error))
+    return false;
+  /* A cast may name address 0, where flash often starts. */
+  if ((bits || !object->is_literal) &&
+      !structdb_pointer_address(look, pointer, bits, &address, error))
+    return false;
+  *object = (structdb_object){
+      .node = target, .file = object->file, .address = address + index * (target->size_bits / 8)};
+  return true;
+}
+
+bool structdb_peek_index(structdb_look *look, structdb_object *object, const structdb_object *index,
+                         GError **error) {
+  uint64_t number = 0;
+  return structdb_object_number(look, index, &number, error) &&
+         enter_target(look, object, number, error);
+}
+
+bool structdb_peek_dereference(structdb_look *look, structdb_object *object, GError **error) {
+  return enter_target(look, object, 0, error);
+}
+
+bool structdb_peek_address(structdb_look *look, structdb_object *object, GError **error) {
+  if (object->is_computed || object->offset_bits % 8 ||
+      object->node->size_bits != object->node->use->size_bits)
+    return structdb_fail(error, "a bit-field or a computed value has no address");
+  return structdb_peek_make(look, object, structdb_types_pointer(&look->types, object->node->use),
+                            structdb_object_address(object), error);
+}
+
+/* An array stands for the address of its first element. */
+static bool decay(structdb_look *look, structdb_object *object, GError **error) {
+  return !is_array(object) ||
+         (enter_element(object, 0, error) && structdb_peek_address(look, object, error));
+}
+
+bool structdb_peek_cast(structdb_look *look, structdb_object *object, const structdb_use *use,
+                        GError **error) {
+  uint64_t number = 0;
+  bool is_literal = object->is_literal;
+  if (!decay(look, object, error) || !structdb_object_number(look, object, &number, error) ||
+      !structdb_peek_make(look, object, use, number, error))
+    return false;
+  object->is_literal = is_literal;
+  return true;
+}
+
+static bool move_pointer(structdb_look *look, structdb_object *pointer, uint64_t bits,
+                         uint64_t steps, GError **error) {
+  const structdb_use *use = pointer->node->use;
+  if (!bits && !pointer->is_literal)
+    return structdb_fail(error, "it is a null pointer");
+  /* As in GNU C, void has a size of one. */
+  bool is_void = use->inner->kind == STRUCTDB_USE_BUILTIN && !use->inner->size_bits;
+  const structdb_node *target =
+      is_void ? NULL : structdb_types_plan(&look->types, use->inner, pointer->file, error);
+  return (is_void || target) &&
+         structdb_peek_make(look, pointer, use, bits + steps * (target ? target->size_bits / 8 : 1),
+                            error);
+}
+
+typedef struct integer {
+  uint64_t bits;
+  unsigned width_bits;
+  bool is_signed;
+} integer;
+
+static integer promoted(const structdb_look *look, const structdb_object *object, uint64_t bits) {
+  unsigned int_bits = structdb_types_int_bits(&look->types);
+  unsigned width_bits = (unsigned)object->node->size_bits;
+  return width_bits < int_bits ? (integer){bits, int_bits, true}
+                               : (integer){bits, width_bits, object->node->is_signed};
+}
+
+/* C's usual arithmetic conversions. */
+static void convert(integer *a, integer *b) {
+  unsigned width_bits = MAX(a->width_bits, b->width_bits);
+  bool is_signed =
+      (a->is_signed || a->width_bits < width_bits) && (b->is_signed || b->width_bits < width_bits);
+  uint64_t mask = is_signed || width_bits == 64 ? UINT64_MAX : (UINT64_C(1) << width_bits) - 1;
+  *a = (integer){a->bits & mask, width_bits, is_signed};
+  *b = (integer){b->bits & mask, width_bits, is_signed};
+}
+
+static uint64_t quotient(integer a, integer b) {
+  if (!a.is_signed)
+    return a.bits / b.bits;
+  return b.bits == UINT64_MAX ? 0 - a.bits : (uint64_t)((int64_t)a.bits / (int64_t)b.bits);
+}
+
+static uint64_t calculate(integer a, char sign, integer b) {
+  switch (sign) {
+  case '+': return a.bits + b.bits;
+  case '-': return a.bits - b.bits;
+  case '*': return a.bits * b.bits;
+  case '/': return quotient(a, b);
+  case '%': return a.bits - quotient(a, b) * b.bits;
+  case '&': return a.bits & b.bits;
+  case '|': return a.bits | b.bits;
+  case '<': return a.bits << b.bits;
+  default: return a.is_signed && (int64_t)a.bits < 0 ? ~(~a.bits >> b.bits) : a.bits >> b.bits;
+  }
+}
+
+bool structdb_peek_combine(structdb_look *look, structdb_object *object, char sign,
+                           const structdb_object *right, GError **error) {
+  uint64_t left_bits = 0;
+  uint64_t right_bits = 0;
+  if (!decay(look, object, error) || !structdb_object_number(look, object, &left_bits, error) ||
+      !structdb_object_number(look, right, &right_bits, error))
+    return false;
+  if (is_pointer(right) || (is_pointer(object) && sign != '+' && sign != '-'))
+    return structdb_fail(
+        error, "a pointer can only have an integer added or taken away; cast it to an integer");
+  if (is_pointer(object))
+    return move_pointer(look, object, left_bits, sign == '+' ? right_bits : 0 - right_bits, error);
+  integer a = promoted(look, object, left_bits);
+  integer b = promoted(look, right, right_bits);
+  bool is_shift = sign == '<' || sign == '>';
+  if (is_shift && b.bits >= a.width_bits)
+    return structdb_fail(error, "a shift of %" PRId64 " bits has no value", (int64_t)b.bits);
+  if (!is_shift)
+    convert(&a, &b);
+  if ((sign == '/' || sign == '%') && !b.bits)
+    return structdb_fail(error, "it divides by zero");
+  unsigned whole_bits = (a.width_bits + 7) / 8 * 8;
+  return structdb_peek_make(look, object,
+                            structdb_types_integer(&look->types, whole_bits, a.is_signed),
+                            calculate(a, sign, b), error);
+}

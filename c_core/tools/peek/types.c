@@ -1,0 +1,212 @@
+#include "tools/peek/types.h"
+
+#include "library/model/lookup.h"
+#include "library/model/query.h"
+#include "library/model/variable.h"
+
+void structdb_types_init(structdb_types *types, const structdb_db *db, GHashTable *uncertain) {
+  *types =
+      (structdb_types){.db = db, .plans = g_hash_table_new(NULL, NULL), .uncertain = uncertain};
+  structdb_arena_init(&types->arena);
+}
+
+void structdb_types_deinit(structdb_types *types) {
+  g_hash_table_unref(types->plans);
+  structdb_arena_deinit(&types->arena);
+}
+
+static structdb_use *keep(structdb_types *self, structdb_use use) {
+  return structdb_arena_copy(&self->arena, &use, 1, sizeof use);
+}
+
+static structdb_type *definition_in(const structdb_db *db, const structdb_type *type,
+                                    const char *file) {
+  structdb_type *found = NULL;
+  for (structdb_type *rival = structdb_db_definitions(db, type->kind, type->key); rival;
+       rival = rival->rival) {
+    if (!file || g_strcmp0(rival->file, file) != 0)
+      continue;
+    if (found)
+      return NULL;
+    found = rival;
+  }
+  return found;
+}
+
+static bool complete_tag(const structdb_types *self, structdb_use *use, const char *file,
+                         GError **error) {
+  const structdb_type *named = use->ref;
+  if (named->incomplete)
+    use->ref = definition_in(self->db, named, file);
+  if (!use->ref)
+    return structdb_fail(
+        error, "the database has no single definition of '%s'; cast the pointer to another type",
+        named->key);
+  use->by_name = false;
+  use->size_bits = MAX(use->size_bits, use->ref->size_bytes * 8);
+  if (use->kind == STRUCTDB_USE_ENUM)
+    use->encoding = structdb_type_encoding(use->ref);
+  return true;
+}
+
+/* A type behind a pointer is stored with no size, and its records by their names. */
+static structdb_use *complete(structdb_types *self, const structdb_use *partial, const char *file,
+                              GError **error) {
+  structdb_use *use = keep(self, *partial);
+  if (use->kind == STRUCTDB_USE_POINTER) {
+    use->size_bits = use->size_bits ? MIN(use->size_bits, 64) : self->db->target.pointer_bits;
+  } else if (use->kind == STRUCTDB_USE_ARRAY) {
+    use->inner = complete(self, use->inner, file, error);
+    if (!use->inner)
+      return NULL;
+    use->size_bits =
+        MAX(use->size_bits, structdb_saturate_product(use->count, use->inner->size_bits));
+  } else if (use->ref) {
+    return complete_tag(self, use, file, error) ? use : NULL;
+  } else if (!structdb_use_has_sound_size(use)) {
+    structdb_error_set(error, "'%s' has no value to show; cast the pointer to another type",
+                       use->written);
+    return NULL;
+  }
+  return use;
+}
+
+const structdb_node *structdb_types_plan(structdb_types *types, const structdb_use *use,
+                                         const char *file, GError **error) {
+  /* Which rival is meant depends on the file, so such a plan is not kept. */
+  const structdb_type *held = structdb_use_element(use)->ref;
+  const structdb_node *known = g_hash_table_lookup(types->plans, use);
+  if (known)
+    return known;
+  structdb_use *whole = complete(types, use, file, error);
+  if (!whole)
+    return NULL;
+  structdb_member member = {.name = "value",
+                            .use = whole,
+                            .hints = &structdb_no_hints,
+                            .big_endian = types->db->target.big_endian};
+  structdb_type holder = {.kind = STRUCTDB_STRUCT,
+                          .id = use->written,
+                          .size_bytes = whole->size_bits / 8,
+                          .hints = &structdb_no_hints,
+                          .members = &member,
+                          .member_count = 1};
+  structdb_plan plan;
+  if (!structdb_plan_init(&plan, types->db, &holder, 0, &types->arena, error))
+    return NULL;
+  if (!held || !held->incomplete)
+    g_hash_table_insert(types->plans, (structdb_use *)use, plan.root.children);
+  held = structdb_use_element(whole)->ref;
+  if (held && held->uncertain)
+    g_hash_table_add(types->uncertain, (structdb_type *)held);
+  return plan.root.children;
+}
+
+const structdb_use *structdb_types_pointer(structdb_types *types, const structdb_use *target) {
+  return keep(types, (structdb_use){.written = "a pointer",
+                                    .kind = STRUCTDB_USE_POINTER,
+                                    .inner = (structdb_use *)target});
+}
+
+const structdb_use *structdb_types_array(structdb_types *types, const structdb_use *element,
+                                         uint64_t count) {
+  return keep(types, (structdb_use){.written = "an array",
+                                    .kind = STRUCTDB_USE_ARRAY,
+                                    .inner = (structdb_use *)element,
+                                    .count = count});
+}
+
+static const structdb_use *builtin(structdb_types *self, const char *name,
+                                   structdb_encoding encoding, unsigned width_bits) {
+  return keep(self, (structdb_use){.written = structdb_arena_text(&self->arena, name),
+                                   .encoding = encoding,
+                                   .size_bits = width_bits});
+}
+
+const structdb_use *structdb_types_integer(structdb_types *types, unsigned width_bits,
+                                           bool is_signed) {
+  return builtin(types, "an integer",
+                 is_signed ? STRUCTDB_ENCODING_SIGNED : STRUCTDB_ENCODING_UNSIGNED, width_bits);
+}
+
+static const structdb_use *if_builtin(structdb_use *use, const char *const *spellings) {
+  const structdb_use *leaf = use ? structdb_use_leaf(use) : NULL;
+  bool is_plain = leaf && leaf->kind == STRUCTDB_USE_BUILTIN && leaf->base &&
+                  !leaf->fraction_bits && leaf->size_bits;
+  return is_plain && g_strv_contains(spellings, leaf->base) ? leaf : NULL;
+}
+
+/* The database does not list C's own types, so their sizes are taken from where they are used. */
+static const structdb_use *find_builtin(const structdb_db *db, const char *const *spellings) {
+  const structdb_use *found = NULL;
+  for (size_t i = 0; !found && i < db->types->len + db->variables->len; i++) {
+    const structdb_type *type = i < db->types->len
+                                    ? structdb_db_type(db, i)
+                                    : &structdb_db_variable(db, i - db->types->len)->holder;
+    found = if_builtin(type->use, spellings);
+    for (size_t m = 0; !found && m < type->member_count; m++)
+      found = type->members[m].is_bitfield ? NULL : if_builtin(type->members[m].use, spellings);
+  }
+  return found;
+}
+
+unsigned structdb_types_int_bits(const structdb_types *types) {
+  const structdb_use *known =
+      find_builtin(types->db, (const char *const[]){"int", "unsigned int", NULL});
+  return (unsigned)(known ? MIN(known->size_bits, 64)
+                          : CLAMP(types->db->target.pointer_bits, 16, 32));
+}
+
+static bool matches(const char *pattern, const char *name) {
+  return g_regex_match_simple(pattern, name, G_REGEX_RAW, 0);
+}
+
+/* 0 if the name is none of C's integer types, or if nothing tells its size. */
+static unsigned integer_bits(const structdb_types *self, const char *name) {
+  if (matches("^u?int(8|16|32|64)_t$", name))
+    return (unsigned)g_ascii_strtoull(strpbrk(name, "1368"), NULL, 10);
+  if (!matches("^((signed|unsigned|char|short|int|long)( |$))+$", name))
+    return 0;
+  if (strstr(name, "char") || strstr(name, "short") || matches("long.*long", name))
+    return strstr(name, "char") ? 8 : strstr(name, "short") ? 16 : 64;
+  if (!strstr(name, "long"))
+    return structdb_types_int_bits(self);
+  const structdb_use *known =
+      find_builtin(self->db, (const char *const[]){"long", "unsigned long", NULL});
+  return known ? (unsigned)known->size_bits : self->db->target.pointer_bits <= 32 ? 32 : 0;
+}
+
+static const structdb_use *use_of(structdb_types *self, const structdb_type *type) {
+  if (type->use)
+    return type->use;
+  structdb_use_kind kind = type->kind == STRUCTDB_ENUM    ? STRUCTDB_USE_ENUM
+                           : type->kind == STRUCTDB_UNION ? STRUCTDB_USE_UNION
+                                                          : STRUCTDB_USE_STRUCT;
+  return keep(
+      self, (structdb_use){
+                .written = type->key, .kind = kind, .ref = (structdb_type *)type, .by_name = true});
+}
+
+const structdb_use *structdb_types_named(structdb_types *types, const char *name, GError **error) {
+  const structdb_use *known = find_builtin(types->db, (const char *const[]){name, NULL});
+  if (known)
+    return known;
+  if (!strcmp(name, "void"))
+    return builtin(types, name, STRUCTDB_ENCODING_NONE, 0);
+  if (!strcmp(name, "float"))
+    return builtin(types, name, STRUCTDB_ENCODING_FLOAT, 32);
+  if (!strcmp(name, "char")) {
+    bool is_signed = matches("^(x86|i.86|avr|m68k|mips|or1k)", types->db->target.triple);
+    return builtin(types, name,
+                   is_signed ? STRUCTDB_ENCODING_CHAR_SIGNED : STRUCTDB_ENCODING_CHAR_UNSIGNED, 8);
+  }
+  unsigned width_bits = integer_bits(types, name);
+  if (width_bits)
+    return structdb_types_integer(types, width_bits, *name != 'u' && !strstr(name, "unsigned"));
+  if (matches("\\b(double|long|_Bool)\\b", name)) {
+    structdb_error_set(error, "the firmware has no '%s', so its size is not known", name);
+    return NULL;
+  }
+  const structdb_type *type = structdb_db_lookup(types->db, name, error);
+  return type ? use_of(types, type) : NULL;
+}

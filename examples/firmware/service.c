@@ -1,0 +1,51 @@
+/* Service mode: the motor does as it is told, and the latest commands are kept for a debugger. */
+#include "telemetry.h"
+
+enum { EVENTS_KEPT = 4 };
+
+struct event {
+  struct event *next; /* the one before */
+  const char *what;
+  uint32_t uptime_ms; /* structdb: unit=ms */
+  struct motor_command command;
+};
+
+struct event *events; /* the latest first */
+static struct motor_status drive;
+
+/* Not inlined, so that a debugger can name its statics. */
+__attribute__((noinline)) static void remember(const struct motor_command *command) {
+  static struct event pool[EVENTS_KEPT];
+  static unsigned used;
+  struct event *event = &pool[used++ % EVENTS_KEPT];
+  pool[used % EVENTS_KEPT].next = NULL;
+  *event = (struct event){events, command->rpm ? "run" : "stop", drive.uptime_ms, *command};
+  events = event;
+}
+
+/* The speed closes a quarter of the gap on each tick, and the windings warm with their current. */
+static void obey(const struct motor_command *command) {
+  int step = (command->rpm - drive.rpm) / 4;
+  drive.uptime_ms += 10;
+  drive.rpm = (int16_t)(step ? drive.rpm + step : command->rpm);
+  drive.enabled = command->rpm != 0;
+  drive.mode = drive.enabled ? MODE_RUN : MODE_IDLE;
+  for (int i = 0; i < 3; i++) {
+    struct phase *phase = &drive.phase[i];
+    phase->duty = command->duty;
+    phase->amps = (float)command->duty / 200 + (float)step / (float)(100 + 20 * i);
+    phase->celsius = (int16_t)(25 + (float)(phase->celsius - 25) * 0.9F + phase->amps);
+  }
+}
+
+void service_run(void) {
+  struct motor_command command;
+  do {
+    telemetry_receive(MSG_COMMAND, &command, sizeof command);
+    remember(&command);
+    for (int tick = 0; tick < command.ticks; tick++) {
+      obey(&command);
+      telemetry_send(MSG_MOTOR, &drive, sizeof drive);
+    }
+  } while (!command.power_off);
+}

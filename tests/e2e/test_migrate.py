@@ -1,0 +1,99 @@
+"""`migrate`. Both the old bytes and the expected ones are the compiler's."""
+from pathlib import Path
+
+import pytest
+from support import AVR, M4, R4_BIG, compiled_bytes, run, scan, structdb, write
+
+OLD = """#include <stdint.h>
+enum mode { OFF, ECO, BOOST };
+enum alarm { HOT = 1, LOW = 2, STUCK = 8 };
+struct settings {
+  uint8_t legacy;
+  enum mode mode;
+  uint8_t alarms; /* structdb: enum=alarm */
+  int16_t limit; /* structdb: scale=0.1 unit=A */
+  float gain;
+  char name[8];
+  uint8_t used;
+  struct { uint8_t at; int8_t by : 4; } steps[4]; /* structdb: count=used */
+};
+"""
+NEW = """#include <stdint.h>
+enum mode { OFF, SLEEP, TURBO, ECO };
+enum alarm { STUCK = 1, HOT = 4, LOW = 16 };
+struct settings {
+  char name[6];
+  struct { double kp, ki; } pid;
+  int32_t limit; /* structdb: scale=0.001 unit=A */
+  uint16_t alarms; /* structdb: enum=alarm */
+  enum mode mode;
+  uint16_t used;
+  struct { int16_t by; uint32_t at; } steps[3]; /* structdb: count=used */
+};
+"""
+RENAMES = ["--rename", "gain=pid.kp", "--rename", "BOOST=TURBO"]
+
+
+def prepare(old, value, new, old_cc=M4, new_cc=M4):
+    scan(old, old_cc, output="old.xml")
+    scan(new, new_cc, output="new.xml")
+    write("old.bin", *compiled_bytes(f"{old}struct settings v = {value};", old_cc, "v"))
+
+
+def migrate(*options, status=0):
+    return structdb("migrate", "old.xml", "new.xml", "settings", "old.bin", *options, status=status)
+
+
+@pytest.mark.parametrize("old_cc, new_cc", [(M4, M4), (AVR, R4_BIG), (R4_BIG, "gcc")])
+def test_across_builds_and_processors(old_cc, new_cc):
+    prepare(OLD, '{9, BOOST, HOT | STUCK, -125, 0.1f, "pump", 2, {{1, -8}, {200, 7}}}', NEW, old_cc, new_cc)
+    expected, base = compiled_bytes(NEW + 'struct settings v = {"pump", {0.1f, 2.5}, -12500, HOT | STUCK, TURBO, 2, {{-8, 1}, {7, 200}}}, '
+                                    'base = {"other", {9, 2.5}};', new_cc, "v", "base")
+    done = migrate(*RENAMES, "--base", write("base.bin", base))
+    assert done.stdout == expected
+    assert all(line in done.err for line in ("added pid.ki", "dropped legacy", "renamed gain to pid.kp", "converted limit"))
+
+
+def test_a_new_build_reads_what_an_old_one_wrote():
+    write("writer.c", OLD + """#include <stdio.h>
+int main(void) { struct settings s = {1, ECO, LOW, 33, 1.5, "fan", 1, {{4, -3}}}; return !fwrite(&s, sizeof s, 1, stdout); }""")
+    write("reader.c", NEW + """#include <stdio.h>
+int main(void) { struct settings s; return !fread(&s, sizeof s, 1, stdin) ||
+  !printf("%s %g %d %d %d %d", s.name, s.pid.kp, s.limit, s.alarms == LOW, s.mode == ECO, s.steps[s.used - 1].by); }""")
+    run("gcc -m32 writer.c -o writer && gcc reader.c -o reader && ./writer >old.bin && "
+        "structdb scan --cc 'gcc -m32' writer.c -o old.xml && structdb scan --cc gcc reader.c -o new.xml")
+    assert run("./reader", stdin=migrate(*RENAMES).stdout).out == "fan 1.5 3300 1 1 -3"
+
+
+@pytest.mark.parametrize("old, value, new, words", [
+    ("int a;", "300", "unsigned char a;", "a: 300 does not fit"), ("int a;", "-1", "unsigned a;", "does not fit"),
+    ("int a;", "16777217", "float a;", "cannot be stored exactly"), ("double a;", "1.000000000001", "float a;", "cannot be stored exactly"),
+    ("float a;", "1.5", "int a;", "cannot be stored exactly"), ("char a[8];", '"four"', "char a[4];", "and a NUL"),
+    ("int a[3];", "{1, 2, 3}", "int a[2];", "a[2]: it is not zero"), ("enum { X, Y } a;", "Y", "enum { X, Z } a;", "it is Y"),
+    ("enum { X } a;", "5", "enum { X, Z = 5 } a;", "would now mean Z"), ("enum { X, Y = 0 } a;", "X", "enum { X, Y } a;", "both X and Y"),
+    ("int a;", "1", "int a[2];", "it was a number"), ("int a; /* structdb: unit=ms */", "1", "int a; /* structdb: unit=s */", "its unit was ms"),
+    ("int a; /* structdb: scale=0.1 */", "15", "int a;", "1.5 cannot be stored")])
+def test_what_cannot_be_carried(old, value, new, words):
+    prepare(f"struct settings {{\n{old}\n}};", f"{{{value}}}", f"struct settings {{\n{new}\n}};")
+    assert words in migrate("-o", "new.bin", status=2).err
+    assert not Path("new.bin").exists()
+
+
+@pytest.mark.parametrize("old, value, new, expected, options", [
+    ("double a;", "0.1", "float a;", "0.1f", []), ("int a[3];", "{1, 2}", "short a[2];", "{1, 2}", []), ("float a;", "1.75", "int a;", "2", ["--round"]),
+    ("int a, b;", "1, 2", "int a, b;", "2, 1", ["--rename", "a=b", "--rename", "b=a"]), ("int a, b;", "1, 2", "int b;", "1", ["--rename", "a=b"]),
+    ("int a, b;", "1, 2", "int a[2], b;", "{0}, 2", ["--rename", "a="]), ("int a;", "7", "int a; /* structdb: scale=0.1 */", "7", ["--raw"]),
+    ("char a[4]; float b;", '"a\\0b", __builtin_nanf("5")', "float b; char a[8];", '__builtin_nanf("5"), "a\\0b"', []),
+    ("union { int i; float f; };", "{.f = 1.5}", "char c; union { int i; float f; };", "0, {.f = 1.5}", [])])
+def test_what_can(old, value, new, expected, options):
+    new = f"struct settings {{\n{new}\n}};"
+    prepare(f"struct settings {{\n{old}\n}};", f"{{{value}}}", new)
+    assert [migrate(*options).stdout] == compiled_bytes(f"{new}struct settings v = {{{expected}}};", M4, "v")
+
+
+def test_a_block_in_a_larger_dump():
+    prepare("struct settings { short a; };", "{5}", "struct config { int a; };")
+    write("old.bin", b"\xff\5\0\xff")
+    assert migrate("--rename", "settings=config", "--offset", "1", "--count", "1").stdout == b"\5\0\0\0"
+    assert "record 2" in migrate("--rename", "settings=config", "--offset", "1", status=2).err
+    assert "no member or enumerator 'b'" in migrate("--rename", "settings=config", "--rename", "b=a", status=2).err
