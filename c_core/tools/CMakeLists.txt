@@ -16,7 +16,7 @@ structdb_layer(structdb_tools OFFERS
   callgraph/pictures.h
   decode/choose.h decode/stream.h
   diff/change.h diff/diff.h
-  encode/lines.h encode/outlet.h migrate/migrate.h peek/peek.h
+  encode/lines.h encode/outlet.h migrate/migrate.h peek/options.h peek/peek.h
  
   json/json.h
   lint/lint.h

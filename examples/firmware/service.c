@@ -8,6 +8,7 @@ struct event {
   const char *what;
   uint32_t uptime_ms; /* structdb: unit=ms */
   struct motor_command command;
+  uint16_t number; /* from 1 */
 };
 
 struct event *events; /* the latest first */
@@ -19,7 +20,8 @@ __attribute__((noinline)) static void remember(const struct motor_command *comma
   static unsigned used;
   struct event *event = &pool[used++ % EVENTS_KEPT];
   pool[used % EVENTS_KEPT].next = NULL;
-  *event = (struct event){events, command->rpm ? "run" : "stop", drive.uptime_ms, *command};
+  const char *what = command->rpm ? "run" : "stop";
+  *event = (struct event){events, what, drive.uptime_ms, *command, (uint16_t)used};
   events = event;
 }
 

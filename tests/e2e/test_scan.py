@@ -37,7 +37,7 @@ def test_a_real_compile_database():
 
 def test_the_same_bytes_from_any_folder(firmware):
     shutil.copytree(".", "../else where/deeper")
-    here = structdb("scan", "--cc", M4, "telemetry.c", "motor.c", "main.c").stdout
+    here = structdb("scan", "--cc", M4, "telemetry.c", "motor.c", "main.c", "service.c").stdout
     assert here == structdb("scan", "--cc", M4, Path("../else where/deeper").resolve(), cwd="/").stdout
     assert os.getcwd().encode() not in here
 

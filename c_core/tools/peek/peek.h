@@ -3,24 +3,7 @@
 #define STRUCTDB_TOOLS_PEEK_PEEK_H
 
 #include "library/base/fail.h"
-#include "structdb/decode.h"
-
-enum { STRUCTDB_MAX_FOLLOW = 1000 };
-
-typedef struct structdb_peek_options {
-  const char *program;      /* the ELF file */
-  char *const *expressions; /* lists end with NULL */
-  char *const *dumps;       /* each FILE@ADDRESS; may be NULL, as the next two may */
-  const char *core, *server;
-  double limit_seconds; /* for each of the server's answers */
-  bool was_halted;      /* see structdb_gdb_open */
-  unsigned follow;
-  double watch_seconds; /* between samples; 0 for one sample, with no time */
-  uint64_t count;       /* of samples, at most */
-  structdb_format format;
-  FILE *out;
-  void (*report)(const char *severity, const char *message);
-} structdb_peek_options;
+#include "tools/peek/options.h"
 
 /* Prints each value that can be had, and reports the others. Returns false if there were any, or if
  * it could not go on; only the second sets `error`. Call structdb_signals_release afterwards. */

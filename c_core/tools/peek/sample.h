@@ -3,7 +3,7 @@
 #define STRUCTDB_TOOLS_PEEK_SAMPLE_H
 
 #include "tools/peek/expression.h"
-#include "tools/peek/peek.h"
+#include "tools/peek/options.h"
 
 typedef struct structdb_sampler {
   const structdb_db *db;
