@@ -15,7 +15,7 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*_test.c)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE structdb_tools PkgConfig::cmocka)
+  target_link_libraries(${name} PRIVATE structdb_tools PkgConfig::cmocka m)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

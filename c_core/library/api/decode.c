@@ -134,7 +134,27 @@ const void *structdb_value_bytes(const structdb_value *value, size_t *size_bytes
   return span.data;
 }
 
+static size_t copy_scalar(const structdb_value *value, structdb_format format, char *buffer,
+                          size_t size_bytes) {
+  structdb_sink sink;
+  structdb_sink_init(&sink, NULL, NULL);
+  structdb_print_scalar(&sink, value, format);
+  g_autoptr(GString) overflow = sink.string;
+  if (overflow)
+    structdb_sink_drain(&sink);
+  size_t length = overflow ? overflow->len : sink.used;
+  if (size_bytes) {
+    size_t copied_bytes = MIN(length, size_bytes - 1);
+    memcpy(buffer, overflow ? overflow->str : sink.buffer, copied_bytes);
+    buffer[copied_bytes] = '\0';
+  }
+  return length;
+}
+
 size_t structdb_value_text(const structdb_value *value, char *buffer, size_t size_bytes) {
-  g_autoptr(GString) text = structdb_scalar_text(value, STRUCTDB_FORMAT_TEXT);
-  return (size_t)snprintf(buffer, size_bytes, "%s", text->str);
+  return copy_scalar(value, STRUCTDB_FORMAT_TEXT, buffer, size_bytes);
+}
+
+size_t structdb_value_json(const structdb_value *value, char *buffer, size_t size_bytes) {
+  return copy_scalar(value, STRUCTDB_FORMAT_JSON, buffer, size_bytes);
 }

@@ -108,7 +108,8 @@ static void print_header_cells(structdb_sink *sink, const structdb_frame *frame,
                                structdb_format format) {
   for (size_t i = 0; i < frame->header_columns->len; i++) {
     const char *name = frame->header_columns->pdata[i];
-    const structdb_path *column = find_column(frame->wire->header->columns, name, i);
+    const structdb_path *column =
+        find_column(structdb_decoder_columns(frame->wire->header), name, i);
     structdb_value value;
     if (format == STRUCTDB_FORMAT_CSV_HEADER) {
       g_autofree char *title = g_strconcat("header.", name, NULL);

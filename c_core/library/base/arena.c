@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-enum { BLOCK_BYTES = 64 * 1024, ALIGN_BYTES = 8 };
+/* Blocks start small and grow, since a protocol has an arena for each of its messages. */
+enum { FIRST_BLOCK_BYTES = 1024, DOUBLINGS = 6, ALIGN_BYTES = 8 };
 
 void structdb_arena_init(structdb_arena *arena) {
   *arena = (structdb_arena){.blocks = g_ptr_array_new_with_free_func(g_free),
-                            .strings = g_string_chunk_new(BLOCK_BYTES)};
+                            .strings = g_string_chunk_new(FIRST_BLOCK_BYTES)};
 }
 
 void structdb_arena_deinit(structdb_arena *arena) {
@@ -17,7 +18,7 @@ void structdb_arena_deinit(structdb_arena *arena) {
 void *structdb_arena_alloc(structdb_arena *arena, size_t count, size_t each_bytes) {
   size_t bytes = (count * each_bytes + ALIGN_BYTES - 1) / ALIGN_BYTES * ALIGN_BYTES;
   if (bytes > arena->left_bytes || !arena->next) {
-    arena->left_bytes = MAX(bytes, (size_t)BLOCK_BYTES);
+    arena->left_bytes = MAX(bytes, (size_t)FIRST_BLOCK_BYTES << MIN(arena->blocks->len, DOUBLINGS));
     arena->next = g_malloc0(arena->left_bytes);
     g_ptr_array_add(arena->blocks, arena->next);
   }

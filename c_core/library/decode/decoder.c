@@ -2,33 +2,26 @@
 
 #include <inttypes.h>
 
-static bool add_field(structdb_decoder *decoder, const char *text, structdb_columns *columns,
-                      GError **error) {
+static bool add_field(structdb_decoder *decoder, const char *text, GError **error) {
   g_autoptr(GArray) steps = structdb_path_parse(&decoder->plan, text, error);
   if (!steps)
     return false;
   structdb_path path = structdb_path_keep(&decoder->arena, text, steps);
-  if (decoder->fields)
-    g_array_append_val(decoder->fields, path);
-  if (decoder->columns && !structdb_columns_add(columns, &path, text))
-    g_clear_pointer(&decoder->columns, g_array_unref);
-
+  g_array_append_val(decoder->fields, path);
   return true;
 }
 
 static bool choose_fields(structdb_decoder *decoder, const char *fields, GError **error) {
 
-  decoder->columns = g_array_new(FALSE, FALSE, sizeof(structdb_path));
-  structdb_columns columns = {&decoder->arena, decoder->columns, 0};
   if (!fields)
-    return add_field(decoder, "", &columns, error);
+    return true;
   decoder->fields = g_array_new(FALSE, FALSE, sizeof(structdb_path));
   g_auto(GStrv) texts = g_strsplit(*fields ? fields : " ", ",", -1);
   for (char **text = texts; *text; text++) {
     if (!*g_strstrip(*text))
       return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                               "the list of fields '%s' has an empty entry", fields);
-    if (!add_field(decoder, *text, &columns, error))
+    if (!add_field(decoder, *text, error))
       return false;
   }
   return true;
@@ -48,11 +41,32 @@ structdb_decoder *structdb_decoder_new(const structdb_db *db, const structdb_typ
   return g_steal_pointer(&decoder);
 }
 
+static structdb_columns *find_columns(structdb_decoder *decoder) {
+  structdb_columns *columns = structdb_arena_alloc(&decoder->arena, 1, sizeof *columns);
+  *columns =
+      (structdb_columns){&decoder->arena, g_array_new(FALSE, FALSE, sizeof(structdb_path)), 0};
+  structdb_path whole = {"", &(structdb_step){&decoder->plan.root, 0}, 1};
+  const structdb_path *fields = decoder->fields ? (structdb_path *)decoder->fields->data : &whole;
+  size_t count = decoder->fields ? decoder->fields->len : 1;
+  for (size_t i = 0; i < count && columns->paths; i++)
+    if (!structdb_columns_add(columns, &fields[i], fields[i].text))
+      g_clear_pointer(&columns->paths, g_array_unref);
+  return columns;
+}
+
+const GArray *structdb_decoder_columns(const structdb_decoder *decoder) {
+  structdb_decoder *shared = (structdb_decoder *)decoder; /* GLib lets one thread in */
+  if (g_once_init_enter(&shared->columns))
+    g_once_init_leave(&shared->columns, find_columns(shared));
+  return decoder->columns->paths;
+}
+
 void structdb_decoder_destroy(structdb_decoder *decoder) {
   if (!decoder)
     return;
   g_clear_pointer(&decoder->fields, g_array_unref);
-  g_clear_pointer(&decoder->columns, g_array_unref);
+  if (decoder->columns)
+    g_clear_pointer(&decoder->columns->paths, g_array_unref);
   structdb_arena_deinit(&decoder->arena);
   g_free(decoder);
 }

@@ -7,13 +7,17 @@
 struct structdb_decoder {
   structdb_arena arena;
   structdb_plan plan;
-  GArray *fields;  /* of structdb_path; NULL for the whole record */
-  GArray *columns; /* of structdb_path, for CSV; NULL if there are too many */
+  GArray *fields;            /* of structdb_path; NULL for the whole record */
+  structdb_columns *columns; /* see structdb_decoder_columns */
 };
 
 /* See structdb_decoder_create. */
 structdb_decoder *structdb_decoder_new(const structdb_db *db, const structdb_type *type,
                                        const char *fields, unsigned flags, GError **error);
+/* The structdb_paths of its table; NULL if there are too many. They are found on the first call,
+ * since a protocol has hundreds of decoders, and most never make a table. */
+const GArray *structdb_decoder_columns(const structdb_decoder *decoder);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_decoder, structdb_decoder_destroy)
 
 #endif

@@ -1,6 +1,7 @@
 #include "library/decode/number.h"
 
 #include "library/decode/float.h"
+#include "library/decode/shortest.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -87,15 +88,9 @@ static bool name_special(bool is_nan, bool is_infinite, bool negative, char *tex
 }
 
 static bool double_text(double number, bool single, char *text) {
-  static const char *const formats[] = {"%.6g", "%.7g", "%.8g", "%.9g", "%.15g", "%.16g", "%.17g"};
   if (name_special(isnan(number), isinf(number), number < 0, text))
     return false;
-  for (size_t i = single ? 0 : 4; i < G_N_ELEMENTS(formats); i++) {
-    double back =
-        g_ascii_strtod(g_ascii_formatd(text, STRUCTDB_NUMBER_BYTES, formats[i], number), NULL);
-    if (single ? (float)back == (float)number : back == number)
-      break;
-  }
+  structdb_shortest_text(number, single, text);
   return true;
 }
 
@@ -136,6 +131,11 @@ double structdb_number_double(const structdb_value *value) {
   const structdb_scale *scale = value->node->scale;
   if (!scale)
     return stored_double(value);
+  double quotient = 0;
+  if (structdb_kind_is_integer(value->node->stored_kind) &&
+      structdb_scale_small_double(scale, structdb_value_bits(value), value->node->is_signed,
+                                  &quotient))
+    return quotient;
   char stored[STRUCTDB_NUMBER_BYTES];
   if (stored_text(value, stored))
     return structdb_scale_double(scale, stored);

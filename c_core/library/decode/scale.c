@@ -2,6 +2,7 @@
 
 #include "library/base/ratio.h"
 
+#include <math.h>
 #include <mpfr.h>
 #include <string.h>
 
@@ -35,6 +36,21 @@ static void find_small_form(structdb_scale *scale, mpq_t factor, mpq_t offset) {
   }
 }
 
+static double nearest_product(const mpz_t left, const mpz_t right) {
+  mpz_t product;
+  mpz_init(product);
+  mpz_mul(product, left, right);
+  double nearest = mpz_get_d(product);
+  mpz_clear(product);
+  return nearest;
+}
+
+static void find_fraction(structdb_scale *scale, const mpq_t factor, const mpq_t offset) {
+  scale->fraction.multiplier = nearest_product(mpq_numref(factor), mpq_denref(offset));
+  scale->fraction.addend = nearest_product(mpq_numref(offset), mpq_denref(factor));
+  scale->fraction.divisor = nearest_product(mpq_denref(factor), mpq_denref(offset));
+}
+
 const structdb_scale *structdb_scale_create(structdb_arena *arena, unsigned fraction_bits,
                                             const char *factor, const char *offset) {
   structdb_scale *scale = structdb_arena_alloc(arena, 1, sizeof *scale);
@@ -46,6 +62,7 @@ const structdb_scale *structdb_scale_create(structdb_arena *arena, unsigned frac
   mpq_div_2exp(exact_factor, exact_factor, fraction_bits);
   scale->factor = keep(arena, exact_factor);
   scale->offset = keep(arena, exact_offset);
+  find_fraction(scale, exact_factor, exact_offset);
   find_small_form(scale, exact_factor, exact_offset);
   mpq_clears(exact_factor, exact_offset, (mpq_ptr)NULL);
   return scale;
@@ -72,6 +89,17 @@ bool structdb_scale_small_text(const structdb_scale *scale, uint64_t bits, bool 
   if (whole < 0)
     *--at = '-';
   memcpy(text, at, (size_t)(backwards + sizeof backwards - at));
+  return true;
+}
+
+bool structdb_scale_small_double(const structdb_scale *scale, uint64_t bits, bool is_signed,
+                                 double *result) {
+  const double exact_limit = 0x1p52;
+  double product = (is_signed ? (double)(int64_t)bits : (double)bits) * scale->fraction.multiplier;
+  if (!(fabs(product) < exact_limit && fabs(scale->fraction.addend) < exact_limit &&
+        scale->fraction.divisor < exact_limit))
+    return false;
+  *result = (product + scale->fraction.addend) / scale->fraction.divisor;
   return true;
 }
 

@@ -16,6 +16,10 @@ typedef struct structdb_scale {
   int64_t multiplier, addend;
   uint64_t small_limit;
   unsigned decimals;
+  /* Any is (stored * multiplier + addend) / divisor in whole numbers. These are the nearest. */
+  struct {
+    double multiplier, addend, divisor;
+  } fraction;
 } structdb_scale;
 
 /* `factor` and `offset` may be NULL. `fraction_bits` divides the stored number first. */
@@ -28,6 +32,9 @@ bool structdb_scale_small_text(const structdb_scale *scale, uint64_t bits, bool 
 bool structdb_scale_text(const structdb_scale *scale, const char *stored,
                          char text[STRUCTDB_NUMBER_BYTES]);
 
+/* Stores the nearest double, if one division gives it. Else it returns false. */
+bool structdb_scale_small_double(const structdb_scale *scale, uint64_t bits, bool is_signed,
+                                 double *result);
 /* The nearest double. `stored` is a finite decimal. */
 double structdb_scale_double(const structdb_scale *scale, const char *stored);
 

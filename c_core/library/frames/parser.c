@@ -105,7 +105,7 @@ static structdb_parser *create_empty(void) {
 static void add_wire(structdb_parser *self, structdb_wire *wire) {
   g_ptr_array_add(self->wires, wire);
   self->allows_gaps |= wire->allows_gaps;
-  const GArray *columns = wire->quirks.is_headless ? NULL : wire->header->columns;
+  const GArray *columns = wire->quirks.is_headless ? NULL : structdb_decoder_columns(wire->header);
   unsigned earlier_count = self->header_columns->len;
   for (size_t i = 0; columns && i < columns->len; i++) {
     const char *name = g_array_index(columns, structdb_path, i).text;

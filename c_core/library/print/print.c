@@ -216,7 +216,8 @@ void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
   bool json = format == STRUCTDB_FORMAT_JSON;
   structdb_value whole = structdb_value_of(&decoder->plan.root, record);
   if (is_csv(format))
-    print_row(sink, decoder->columns, record, format == STRUCTDB_FORMAT_CSV_HEADER);
+    print_row(sink, structdb_decoder_columns(decoder), record,
+              format == STRUCTDB_FORMAT_CSV_HEADER);
   else if (decoder->fields)
     print_fields(sink, decoder->fields, record, json);
   else
@@ -234,7 +235,7 @@ bool structdb_print_end(structdb_sink *sink, GError **error) {
 bool structdb_print_check(const structdb_decoder *decoder, structdb_format format, GError **error) {
   if ((unsigned)format > STRUCTDB_FORMAT_CSV_HEADER)
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "there is no such format");
-  if (!is_csv(format) || decoder->columns)
+  if (!is_csv(format) || structdb_decoder_columns(decoder))
     return true;
   return structdb_fail_as(
       error, STRUCTDB_ERROR_LIMIT,

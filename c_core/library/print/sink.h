@@ -11,7 +11,7 @@
 
 typedef struct structdb_sink {
   FILE *stream;                       /* where it drains to, or */
-  GString *string;                    /* if there is no stream */
+  GString *string;                    /* if there is none; made at need, if NULL */
   struct structdb_follower *follower; /* see print/print.h; usually NULL */
   size_t used;
   char buffer[4096];
@@ -27,8 +27,10 @@ static inline void structdb_sink_init(structdb_sink *sink, FILE *stream, GString
 static inline void structdb_sink_drain(structdb_sink *sink) {
   if (sink->stream)
     fwrite(sink->buffer, 1, sink->used, sink->stream);
-  else
+  else if (sink->string)
     g_string_append_len(sink->string, sink->buffer, (gssize)sink->used);
+  else
+    sink->string = g_string_new_len(sink->buffer, (gssize)sink->used);
   sink->used = 0;
 }
 

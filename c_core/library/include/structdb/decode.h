@@ -91,7 +91,8 @@ STRUCTDB_API structdb_error *structdb_decoder_print(const structdb_decoder *deco
 
 STRUCTDB_API structdb_value_kind structdb_value_get_kind(const structdb_value *value);
 
-/* The member's name; NULL for an element, an END and the record itself. */
+/* The member's name, which lives as long as the database; NULL for an element, an END and the
+ * record itself. */
 STRUCTDB_API const char *structdb_value_name(const structdb_value *value);
 
 /* The unit= of a number, or of an array of them; else NULL. */
@@ -108,6 +109,9 @@ STRUCTDB_API const void *structdb_value_bytes(const structdb_value *value, size_
 
 /* Any single value as the text format shows it, exactly, less its unit. Works as snprintf does. */
 STRUCTDB_API size_t structdb_value_text(const structdb_value *value, char *buffer,
+                                        size_t size_bytes);
+/* The same as the JSON format shows it. */
+STRUCTDB_API size_t structdb_value_json(const structdb_value *value, char *buffer,
                                         size_t size_bytes);
 
 #ifdef __cplusplus

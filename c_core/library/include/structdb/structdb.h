@@ -7,5 +7,6 @@
 #include "structdb/encode.h"
 #include "structdb/error.h"
 #include "structdb/frames.h"
+#include "structdb/table.h"
 
 #endif

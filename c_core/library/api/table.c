@@ -1,0 +1,96 @@
+/* The public face of a table. */
+#include "library/table/layout.h"
+
+structdb_table *structdb_table_create(const structdb_parser *parser, const structdb_type *type) {
+  structdb_table *table = g_new(structdb_table, 1);
+  *table = (structdb_table){.parser = parser,
+                            .type = type,
+                            .rows = g_array_new(FALSE, FALSE, sizeof(structdb_row)),
+                            .bytes = g_string_new(NULL)};
+  structdb_arena_init(&table->arena);
+  return table;
+}
+
+void structdb_table_destroy(structdb_table *table) {
+  if (!table)
+    return;
+  g_array_unref(table->rows);
+  g_string_free(table->bytes, TRUE);
+  g_clear_pointer(&table->columns, g_array_unref);
+  structdb_arena_deinit(&table->arena);
+  g_free(table);
+}
+
+static bool add_row(structdb_table *table, const structdb_frame *frame, GError **error) {
+  structdb_row row = {table->bytes->len, (uint32_t)frame->header.size_bytes,
+                      (uint32_t)frame->payload.size_bytes, 0};
+  if (table->columns)
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "the table is settled");
+  if (structdb_frame_type(frame) != table->type ||
+      !g_ptr_array_find(table->parser->wires, frame->wire, &row.wire))
+    return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
+                            "the frame is not of the table's parser and type");
+  if (table->rows->len == G_MAXINT)
+    return structdb_fail_as(error, STRUCTDB_ERROR_LIMIT,
+                            "the table of '%s' is beyond the limit of %d rows", table->type->id,
+                            G_MAXINT);
+  if (!table->message)
+    table->message = frame->message;
+  g_array_append_val(table->rows, row);
+  if (row.header_bytes)
+    g_string_append_len(table->bytes, (const char *)frame->header.data, row.header_bytes);
+  g_string_append_len(table->bytes, (const char *)frame->payload.data, row.payload_bytes);
+  return true;
+}
+
+structdb_error *structdb_table_add(structdb_table *table, const structdb_frame *frame) {
+  GError *error = NULL;
+  add_row(table, frame, &error);
+  return (structdb_error *)error;
+}
+
+structdb_error *structdb_table_settle(structdb_table *table, size_t *row_count, size_t *row_bytes) {
+  GError *error = NULL;
+  if (!table->columns)
+    table->columns = structdb_table_lay_out(table, &error);
+  if (!table->columns)
+    return (structdb_error *)error;
+  *row_count = table->rows->len;
+  *row_bytes = 0;
+  for (size_t i = 0; i < table->columns->len; i++)
+    *row_bytes += g_array_index(table->columns, structdb_column, i).cell.size_bytes;
+  return NULL;
+}
+
+const char *structdb_table_column_at(const structdb_table *table, size_t index,
+                                     structdb_cell_kind *kind, size_t *size_bytes) {
+  if (!table->columns || index >= table->columns->len)
+    return NULL;
+  const structdb_column *column = &g_array_index(table->columns, structdb_column, index);
+  *kind = column->cell.kind;
+  *size_bytes = column->cell.size_bytes;
+  return column->name;
+}
+
+static bool find_value(const structdb_source *source, structdb_bytes record,
+                       structdb_value *value) {
+  if (!source->node)
+    return source->path.step_count && structdb_locate(&source->path, record, value);
+  *value = (structdb_value){source->node->kind, source->node, record, source->offset_bits};
+  return true;
+}
+
+void structdb_table_fill(const structdb_table *table, void *rows) {
+  uint8_t *at = rows;
+  for (size_t number = 0; table->columns && number < table->rows->len; number++) {
+    const structdb_row *row = &g_array_index(table->rows, structdb_row, number);
+    for (size_t i = 0; i < table->columns->len; i++) {
+      const structdb_column *column = &g_array_index(table->columns, structdb_column, i);
+      structdb_value value;
+      bool is_present = find_value(&column->sources[column->is_in_header ? row->wire : 0],
+                                   structdb_row_part(table, row, column->is_in_header), &value);
+      structdb_cell_write(column->cell, is_present ? &value : NULL, at);
+      at += column->cell.size_bytes;
+    }
+  }
+}

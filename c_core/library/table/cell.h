@@ -1,0 +1,28 @@
+/* What kind of cell holds a column's values, and how one is written. */
+#ifndef STRUCTDB_LIBRARY_TABLE_CELL_H
+#define STRUCTDB_LIBRARY_TABLE_CELL_H
+
+#include "library/decode/walk.h"
+#include "structdb/table.h"
+
+/* All that a column's cells must hold. It starts as zeros. */
+typedef struct structdb_cell_needs {
+  uint64_t signed_bits, unsigned_bits, float_bits, characters;
+  bool has_bool, has_text;
+  bool may_be_absent;
+} structdb_cell_needs;
+
+typedef struct structdb_cell {
+  structdb_cell_kind kind;
+  size_t size_bytes;
+} structdb_cell;
+
+/* `length` is the most bytes that a string has. */
+void structdb_cell_needs_add(structdb_cell_needs *needs, const structdb_node *node,
+                             uint64_t length);
+structdb_cell structdb_cell_choose(const structdb_cell_needs *needs);
+
+/* `value` is NULL if the frame lacks it. `at` need not be aligned. */
+void structdb_cell_write(structdb_cell cell, const structdb_value *value, uint8_t *at);
+
+#endif
