@@ -67,6 +67,7 @@ int main(void) { struct settings s; return !fread(&s, sizeof s, 1, stdin) ||
 
 @pytest.mark.parametrize("old, value, new, words", [
     ("int a;", "300", "unsigned char a;", "a: 300 does not fit"), ("int a;", "-1", "unsigned a;", "does not fit"),
+    ("unsigned a;", "1073742000", "float a;", "the nearest value is 1073741952"),
     ("int a;", "16777217", "float a;", "cannot be stored exactly"), ("double a;", "1.000000000001", "float a;", "cannot be stored exactly"),
     ("float a;", "1.5", "int a;", "cannot be stored exactly"), ("char a[8];", '"four"', "char a[4];", "and a NUL"),
     ("int a[3];", "{1, 2, 3}", "int a[2];", "a[2]: it is not zero"), ("enum { X, Y } a;", "Y", "enum { X, Z } a;", "it is Y"),
@@ -81,6 +82,9 @@ def test_what_cannot_be_carried(old, value, new, words):
 
 @pytest.mark.parametrize("old, value, new, expected, options", [
     ("double a;", "0.1", "float a;", "0.1f", []), ("int a[3];", "{1, 2}", "short a[2];", "{1, 2}", []), ("float a;", "1.75", "int a;", "2", ["--round"]),
+    ("float a;", "2147483648.f", "unsigned a;", "2147483648u", []), ("unsigned a;", "1073741952", "float a;", "1073741952.f", []),
+    ("float a;", "1048576.125f", "int a; /* structdb: scale=1/8 */", "8388609", []), ("float a;", "0.1f", "int a; /* structdb: scale=0.1 */", "1", []),
+    ("int a; /* structdb: scale=1/8 */", "8388609", "float a;", "1048576.125f", []),
     ("int a, b;", "1, 2", "int a, b;", "2, 1", ["--rename", "a=b", "--rename", "b=a"]), ("int a, b;", "1, 2", "int b;", "1", ["--rename", "a=b"]),
     ("int a, b;", "1, 2", "int a[2], b;", "{0}, 2", ["--rename", "a="]), ("int a;", "7", "int a; /* structdb: scale=0.1 */", "7", ["--raw"]),
     ("char a[4]; float b;", '"a\\0b", __builtin_nanf("5")', "float b; char a[8];", '__builtin_nanf("5"), "a\\0b"', []),
@@ -97,3 +101,12 @@ def test_a_block_in_a_larger_dump():
     assert migrate("--rename", "settings=config", "--offset", "1", "--count", "1").stdout == b"\5\0\0\0"
     assert "record 2" in migrate("--rename", "settings=config", "--offset", "1", status=2).err
     assert "no member or enumerator 'b'" in migrate("--rename", "settings=config", "--rename", "b=a", status=2).err
+
+
+def test_unions_with_no_selector_and_lost_enums_are_pointed_out():
+    new = "struct settings { int e; union { int i; char b[4]; float f; } u; };"
+    prepare("struct settings { enum { X, Y = 70000 } e; union { int i; char b[4]; } u; };", "{Y, {258}}", new, M4, R4_BIG)
+    assert "--rename MEMBER=" in migrate(status=2).err
+    done = migrate("--rename", "u.b=")
+    assert [done.stdout] == compiled_bytes(new + "struct settings v = {70000, {258}};", R4_BIG, "v")
+    assert "added u.f, whose bytes" in done.err and "converted e from unsigned 32-bit enum" in done.err

@@ -92,6 +92,34 @@ int main() { return motor::gain + hidden + Pool<5>::used; }"""})
     assert list(values(*names).values()) == list(range(1, 10))
 
 
+def test_cxx_pointers_to_base_classes():
+    build("g++", "-O0 -fno-rtti", "", **{"main.cpp": """
+struct A { int a; }; struct B { int b; }; struct Both : A, B { int c; } both = {{1}, {2}, 3};
+B *second = &both;
+struct Left : virtual A { int left; }; struct Join : Left { long join[3]; } join; Left *left = &join;
+int step(int) { static int total = 4; return total++; } int step(char) { static int total = 5; return total++; }
+int main() { return 0; }""".replace("B *second", "Both *none; B *second")})
+    assert list(values("((Both *)second)->c", "((B *)&both)->b", "((A *)&both)->a", "(long)(B *)none").values()) == [3, 2, 1, 0]
+    assert "virtual base" in peek("left->a", status=2).err and "virtual" in peek("(A *)&join", status=2).err
+    assert not isinstance(values("left", "--follow", "1")["left"], dict)
+    addresses = [line.split()[-1] for line in peek("step::total", status=2).err.splitlines() if " at 0x" in line]
+    assert sorted(values(*(f"*(int *){address}" for address in addresses)).values()) == [4, 5]
+
+
+def test_the_memories_of_an_avr():
+    build(AVR, "-Os", "", **{"main.c": """#include <stdint.h>
+typedef const __flash uint8_t stored;
+const uint8_t table[3] __attribute__((progmem)) = {1, 2, 3};
+uint8_t saved[2] __attribute__((section(".eeprom"))) = {4, 5};
+stored steps[2] = {6, 7}, *step = steps, **handle = &step;
+const __flash uint8_t *plain = steps, **plain_handle = &plain;
+int main(void) { return 0; }"""})
+    expected = {"*(table + 1)": 2, "*(uint16_t *)table": 0x201, "*&saved[1]": 5, "*(uint8_t *)0x810001": 5, "step[1]": 7, "**handle": 6,
+                "**plain_handle": 6, "*(uint16_t *)step": 0x706}
+    assert values(*expected) == expected
+    assert values("&table[2]", "--follow", "1") == {"&table[2]": 3}
+
+
 def test_dumps():
     build(flags="-Os -Wl,-Tdata=0x20000000")
     run("arm-none-eabi-objcopy -O binary -j .data f.elf ram.bin")

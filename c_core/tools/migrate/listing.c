@@ -15,6 +15,8 @@ static char *describe(const structdb_node *node) {
                                                                : "unsigned";
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%s %" PRIu64 "-bit", kind, node->size_bits);
+  if (node->enumeration)
+    g_string_append(text, " enum");
   if (node->scale)
     g_string_append_printf(text, " scale=%s", node->scale->factor);
   if (node->scale && strcmp(node->scale->offset, "0") != 0)
@@ -46,7 +48,11 @@ static void list_others(GPtrArray *lines, const char *verb, const structdb_outli
   for (size_t i = 0; i < outline->parts->len; i++) {
     const structdb_part *part = outline->parts->pdata[i];
     if (!g_hash_table_contains(carried, part) && g_hash_table_contains(carried, part->parent))
-      g_ptr_array_add(lines, g_strdup_printf("%s %s", verb, part->shape));
+      g_ptr_array_add(
+          lines, g_strdup_printf("%s %s%s", verb, part->shape,
+                                 part->node->speculative
+                                     ? ", whose bytes are also those of its union's other members"
+                                     : ""));
   }
 }
 

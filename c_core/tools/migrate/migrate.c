@@ -80,6 +80,24 @@ static bool carry_all(migrator *self, GError **error) {
                        : structdb_fail(error, "%s holds no record", self->input.name);
 }
 
+/* The members of a union with no selector cannot all keep their values in another byte order. */
+static void warn_of_unions(const migrator *self) {
+  const structdb_match *match = &self->match;
+  for (size_t i = 0; i < match->from.parts->len; i++) {
+    const structdb_part *old = match->from.parts->pdata[i];
+    const structdb_part *target = structdb_match_target(match, old->node);
+    if (!target || !target->node->speculative || !structdb_kind_is_number(old->node->kind) ||
+        old->node->big_endian == target->node->big_endian)
+      continue;
+    g_autofree char *message = g_strdup_printf("%s changes its byte order in a union with no "
+                                               "select=; if the union's members disagree, drop "
+                                               "the unused ones with --rename MEMBER=",
+                                               old->shape);
+    self->asked->report("warning", message);
+    return;
+  }
+}
+
 static void announce(const migrator *self) {
   const structdb_type *const types[] = {self->asked->old_type, self->asked->new_type};
   for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
@@ -90,6 +108,7 @@ static void announce(const migrator *self) {
                         types[i]->uncertain);
     self->asked->report("warning", message);
   }
+  warn_of_unions(self);
   g_autoptr(GPtrArray) changes = structdb_match_listing(&self->match);
   for (size_t i = 0; i < changes->len; i++)
     self->asked->report(NULL, changes->pdata[i]);

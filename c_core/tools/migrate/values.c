@@ -24,8 +24,36 @@ static bool is_plain_float(const structdb_node *node) {
   return node->stored_kind == STRUCTDB_VALUE_FLOAT && !node->scale;
 }
 
-/* The number as it is shown. */
+/* Every digit of a finite float or double, which its shortest text may lack; else NULL. */
+static char *exact_text(const structdb_value *value) {
+  if (!is_plain_float(value->node) || value->node->size_bits > 64 ||
+      !isfinite(structdb_number_double(value)))
+    return NULL;
+  mpq_t ratio;
+  mpq_init(ratio);
+  mpq_set_d(ratio, structdb_number_double(value));
+  char *text = structdb_ratio_decimal(ratio);
+  mpq_clear(ratio);
+  return text;
+}
+
+static bool is_whole(const char *number) {
+  return number && !strpbrk(number, "./");
+}
+
+static bool is_on_a_step(const char *number, const structdb_scale *scale) {
+  if (!number || !scale)
+    return false;
+  g_autofree char *distance = structdb_ratio_combine(number, '-', scale->offset);
+  g_autofree char *steps = structdb_ratio_combine(distance, '/', scale->factor);
+  return is_whole(steps);
+}
+
+/* A float stands for its shortest decimal, as 0.1f does for 0.1, unless it is a whole number. */
 static char *shown_text(const structdb_value *value) {
+  g_autofree char *exact = exact_text(value);
+  if (is_whole(exact) && strcmp(exact, "0") != 0)
+    return g_steal_pointer(&exact);
   if (structdb_kind_fits_64_bits(value->kind))
     return decimal(structdb_value_bits(value), value->node->is_signed);
   char text[STRUCTDB_NUMBER_BYTES];
@@ -50,7 +78,8 @@ char *structdb_migrate_number(const structdb_value *value, const structdb_node *
     char text[STRUCTDB_NUMBER_BYTES];
     return g_strdup(g_ascii_formatd(text, sizeof text, "%.40g", structdb_number_double(value)));
   }
-  g_autofree char *text = shown_text(value);
+  g_autofree char *exact = exact_text(value);
+  g_autofree char *text = is_on_a_step(exact, target->scale) ? g_strdup(exact) : shown_text(value);
   return g_strconcat("\"", text, "\"", NULL);
 }
 
@@ -86,7 +115,9 @@ bool structdb_migrate_check_float(const structdb_value *old, const structdb_valu
   g_autofree char *difference = structdb_ratio_combine(before, '-', after);
   bool are_equal = is_plain_float(old->node) && old->node->size_bits <= 64 &&
                    structdb_number_double(old) == structdb_number_double(stored);
-  if (are_equal || !strcmp(before, after) || !g_strcmp0(difference, "0"))
+  g_autofree char *exact = exact_text(stored);
+  if (are_equal || !g_strcmp0(before, exact) || !strcmp(before, after) ||
+      !g_strcmp0(difference, "0"))
     return true;
   return structdb_fail(
       error, "%s cannot be stored exactly; the nearest value is %s, which rounding would give",

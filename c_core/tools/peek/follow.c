@@ -1,6 +1,7 @@
 #include "tools/peek/follow.h"
 
 #include "library/print/print.h"
+#include "tools/peek/classes.h"
 #include <inttypes.h>
 
 enum { MAX_TARGETS = 100000, MAX_TEXT_BYTES = 1 << 16, TEXT_PIECE_BYTES = 16 };
@@ -92,8 +93,11 @@ static bool enter(structdb_follower *hooks, const structdb_value *pointer, struc
   step next = {
       .object = {.node = plan_target(self, pointer), .file = last_step(self)->object.file}};
   uint64_t bits = structdb_value_bits(pointer);
-  if (!next.object.node ||
-      !structdb_pointer_address(self->look, pointer->node->use, bits, &next.object.address, NULL) ||
+  const structdb_object *owner = &last_step(self)->object;
+  next.object.address = owner->number;
+  if (!next.object.node || !structdb_peek_check_target(next.object.node->use, NULL) ||
+      (!owner->is_placed && !structdb_pointer_address(self->look, pointer->node->use, bits,
+                                                      &next.object.address, NULL)) ||
       closes_cycle(self, &next.object))
     return false;
   next.bytes = g_byte_array_sized_new(1);

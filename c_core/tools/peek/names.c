@@ -1,6 +1,7 @@
 #include "tools/peek/names.h"
 
 #include "library/base/nearest.h"
+#include <inttypes.h>
 
 /* A function needs no parentheses, and a template no spaces. The caller frees the text. */
 static char *simplified(const char *name) {
@@ -68,7 +69,8 @@ static bool fail_unknown(const structdb_db *db, const char *file, const char *na
                           file ? file : "the database", name, advice);
 }
 
-static bool fail_ambiguous(const GPtrArray *choices, const char *name, GError **error) {
+static bool fail_ambiguous(const structdb_linkage *linkage, const GPtrArray *choices,
+                           const char *name, GError **error) {
   g_autoptr(GString) list = g_string_new(NULL);
   for (size_t i = 0; i < choices->len; i++) {
     const structdb_variable *variable = choices->pdata[i];
@@ -76,9 +78,14 @@ static bool fail_ambiguous(const GPtrArray *choices, const char *name, GError **
     g_string_append_printf(list, "\n  '%s'::%s  (%s, line %u)",
                            variable->unit ? variable->unit : variable->holder.file, own,
                            structdb_variable_use(variable)->written, variable->holder.line);
+    /* The statics of overloaded functions have one name, so only a cast tells them apart. */
+    const structdb_symbol *symbol = structdb_linkage_find(linkage, variable, NULL);
+    if (symbol)
+      g_string_append_printf(list, " at 0x%" PRIx64, symbol->address);
   }
   return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
-                          "'%s' is ambiguous; give one of these:%s", name, list->str);
+                          "'%s' is ambiguous; give one of these, or cast its address:%s", name,
+                          list->str);
 }
 
 bool structdb_peek_find(const structdb_db *db, const structdb_linkage *linkage, const char *file,
@@ -98,7 +105,7 @@ bool structdb_peek_find(const structdb_db *db, const structdb_linkage *linkage, 
       g_ptr_array_add(linked, named->pdata[i]);
   }
   if (linked->len > 1)
-    return fail_ambiguous(linked, name, error);
+    return fail_ambiguous(linkage, linked, name, error);
   placed->variable = linked->len ? linked->pdata[0] : named->pdata[0];
   placed->symbol = structdb_linkage_find(linkage, placed->variable, error);
   if (placed->symbol && placed->symbol->is_per_thread)

@@ -108,11 +108,25 @@ bool structdb_object_number(const structdb_look *look, const structdb_object *ob
   return true;
 }
 
+/* Where the type, or a typedef that it names, spells its own address space; else NULL. */
+static const char *address_space(const structdb_db *db, const structdb_use *use) {
+  for (unsigned depth = 0; use && depth < STRUCTDB_MAX_DERIVED; depth++) {
+    use = structdb_use_element(use);
+    const char *own = strrchr(use->written, '*') ? strrchr(use->written, '*') : use->written;
+    if (strstr(own, "address_space("))
+      return strstr(own, "address_space(");
+    const char *name = strrchr(own, ' ') ? strrchr(own, ' ') + 1 : own;
+    const structdb_type *alias = structdb_db_definitions(db, STRUCTDB_TYPEDEF, name);
+    use = alias ? alias->use : NULL;
+  }
+  return NULL;
+}
+
 bool structdb_pointer_address(const structdb_look *look, const structdb_use *pointer, uint64_t bits,
                               uint64_t *address, GError **error) {
   if (!bits)
     return structdb_fail(error, "it is a null pointer");
-  const char *space = strstr(pointer->inner->written, "address_space(");
+  const char *space = address_space(look->types.db, pointer->inner);
   bool is_avr = look->memory->program->machine == EM_AVR;
   if (is_avr && space && !g_str_has_prefix(space, "address_space(1)"))
     return structdb_fail(error, "of AVR's named address spaces, only __flash can be followed");

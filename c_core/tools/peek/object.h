@@ -20,6 +20,7 @@ typedef struct structdb_object {
   uint64_t symbol_bytes; /* of that record, if it is a variable; else 0 */
   bool is_computed;      /* it has no address, and is `number` */
   bool is_literal;       /* that number is written in the expression */
+  bool is_placed;        /* it is an address of the ELF file's, which may be wider than a pointer */
   uint64_t number;
 } structdb_object;
 

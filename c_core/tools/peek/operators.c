@@ -1,6 +1,7 @@
 #include "tools/peek/operators.h"
 
 #include "library/base/nearest.h"
+#include "tools/peek/classes.h"
 #include <inttypes.h>
 
 static bool is_array(const structdb_object *object) {
@@ -81,11 +82,14 @@ static bool enter_target(structdb_look *look, structdb_object *object, uint64_t 
   uint64_t address = 0;
   const structdb_node *target =
       structdb_types_plan(&look->types, pointer->inner, object->file, error);
-  if (!target || !structdb_object_number(look, object, &bits, error))
+  if (!target || !structdb_peek_check_target(target->use, error) ||
+      !structdb_object_number(look, object, &bits, error))
     return false;
   /* A cast may name address 0, where flash often starts. */
-  if ((bits || !object->is_literal) &&
-      !structdb_pointer_address(look, pointer, bits, &address, error))
+  if (object->is_placed)
+    address = object->number;
+  else if ((bits || !object->is_literal) &&
+           !structdb_pointer_address(look, pointer, bits, &address, error))
     return false;
   *object = (structdb_object){
       .node = target, .file = object->file, .address = address + index * (target->size_bits / 8)};
@@ -107,8 +111,11 @@ bool structdb_peek_address(structdb_look *look, structdb_object *object, GError 
   if (object->is_computed || object->offset_bits % 8 ||
       object->node->size_bits != object->node->use->size_bits)
     return structdb_fail(error, "a bit-field or a computed value has no address");
-  return structdb_peek_make(look, object, structdb_types_pointer(&look->types, object->node->use),
-                            structdb_object_address(object), error);
+  if (!structdb_peek_make(look, object, structdb_types_pointer(&look->types, object->node->use),
+                          structdb_object_address(object), error))
+    return false;
+  object->is_placed = true;
+  return true;
 }
 
 /* An array stands for the address of its first element. */
@@ -117,29 +124,58 @@ static bool decay(structdb_look *look, structdb_object *object, GError **error) 
          (enter_element(object, 0, error) && structdb_peek_address(look, object, error));
 }
 
+/* A pointer that is cast to another still leads into the same memory and the same object. */
+static bool cast_pointer(structdb_look *look, structdb_object *object, const structdb_use *use,
+                         uint64_t bits, GError **error) {
+  const structdb_use *from = object->node->use;
+  uint64_t address = object->number;
+  uint64_t distance_bytes = 0;
+  bool is_null = !bits && !object->is_placed;
+  if (is_null)
+    return structdb_peek_make(look, object, use, 0, error);
+  if ((!object->is_placed && !structdb_pointer_address(look, from, bits, &address, error)) ||
+      !structdb_peek_cast_distance(from->inner, use->inner, &distance_bytes, error) ||
+      !structdb_peek_make(look, object, use, address + distance_bytes, error))
+    return false;
+  object->is_placed = true;
+  return true;
+}
+
 bool structdb_peek_cast(structdb_look *look, structdb_object *object, const structdb_use *use,
                         GError **error) {
   uint64_t number = 0;
   bool is_literal = object->is_literal;
-  if (!decay(look, object, error) || !structdb_object_number(look, object, &number, error) ||
-      !structdb_peek_make(look, object, use, number, error))
+  if (!decay(look, object, error) || !structdb_object_number(look, object, &number, error))
+    return false;
+  bool joins_pointers = is_pointer(object) && use->kind == STRUCTDB_USE_POINTER;
+  if (joins_pointers ? !cast_pointer(look, object, use, number, error)
+                     : !structdb_peek_make(look, object, use, number, error))
     return false;
   object->is_literal = is_literal;
+  /* An address that is written out is never cut to a pointer's width. */
+  uint64_t width_bits = object->node->size_bits;
+  object->is_placed |= is_literal && is_pointer(object) && width_bits < 64 && number >> width_bits;
   return true;
 }
 
 static bool move_pointer(structdb_look *look, structdb_object *pointer, uint64_t bits,
                          uint64_t steps, GError **error) {
   const structdb_use *use = pointer->node->use;
-  if (!bits && !pointer->is_literal)
+  bool is_placed = pointer->is_placed;
+  if (!bits && !pointer->is_literal && !is_placed)
     return structdb_fail(error, "it is a null pointer");
   /* As in GNU C, void has a size of one. */
   bool is_void = use->inner->kind == STRUCTDB_USE_BUILTIN && !use->inner->size_bits;
   const structdb_node *target =
       is_void ? NULL : structdb_types_plan(&look->types, use->inner, pointer->file, error);
-  return (is_void || target) &&
-         structdb_peek_make(look, pointer, use, bits + steps * (target ? target->size_bits / 8 : 1),
-                            error);
+  if (!is_void && !target)
+    return false;
+  uint64_t start = is_placed ? pointer->number : bits;
+  if (!structdb_peek_make(look, pointer, use, start + steps * (target ? target->size_bits / 8 : 1),
+                          error))
+    return false;
+  pointer->is_placed = is_placed;
+  return true;
 }
 
 typedef struct integer {
