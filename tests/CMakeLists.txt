@@ -37,5 +37,11 @@ LD_PRELOAD=${runtime} ASAN_OPTIONS=detect_leaks=0:allow_user_poisoning=0 exec ${
 endif()
 add_test(NAME lit COMMAND ${python} /usr/lib/llvm-14/build/utils/lit/lit.py -sv ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 add_test(NAME e2e COMMAND ${python} -m pytest -q -n auto -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
+add_test(NAME python COMMAND ${python} -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/e2e/python)
 add_test(NAME layouts COMMAND ${python} -m pytest -q -n auto -p no:cacheprovider -m every_clang ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
-set_tests_properties(lit e2e layouts PROPERTIES ENVIRONMENT "${environment}")
+set_tests_properties(lit e2e layouts python PROPERTIES ENVIRONMENT "${environment}")
+if(STRUCTDB_SANITIZE)
+  # The runtime hooks C++ exceptions only if it finds their library loaded.
+  set_property(TEST python APPEND PROPERTY ENVIRONMENT LD_PRELOAD=${runtime}:libstdc++.so.6
+               ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc)
+endif()

@@ -24,6 +24,7 @@ refuse "Clang's headers belong in checkers and registry" "$include"'["<](clang|l
 refuse "The decode command has the public API alone" \
     "$include"'"(?!(structdb|cli|tools/decode|library/base)/|host/(files|input|output|path|process|serial|signals)\.h)' \
     c_core/tools/decode c_core/cli/decode.c c_core/cli/cli.h
+refuse "The Python package has the public API alone" "$include"'"(?!structdb/|native\.h)' python
 
 # Prints "FROM TO" for each include within c_core. A source file and its header count as one.
 edges() {

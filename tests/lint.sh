@@ -10,10 +10,11 @@ sources '*.c' '*.h' '*.cpp' ':!tests/lit' ':!tests/cases' | xargs clang-format-1
 sources dev .ci/run '*.sh' '*.bash' scan-build-configs/structdb-scan-build | xargs shellcheck
 
 sources '*.py' ':!tests/lit' | xargs /usr/bin/python3 -m flake8
+/usr/bin/python3 -m mypy --cache-dir "$build/mypy" --no-error-summary
 
 tests/layers.sh
 
-read -ra libraries <<<"$(pkg-config --cflags glib-2.0 libxml-2.0 | sed 's/-I/-isystem/g')"
+read -ra libraries <<<"$(pkg-config --cflags glib-2.0 libxml-2.0 python3 | sed 's/-I/-isystem/g')"
 flags=(-Xclang -analyzer-config -Xclang mode=shallow -Wall -Wextra -Werror -I. -Ic_core -Ic_core/library/include -isystem "$build/c_core/tools/generated"
     -isystem "$build/c_core/frontend/generated" "${libraries[@]}")
 tidy() { xargs -P "$(nproc)" -I{} clang-tidy-14 --quiet {} -- "${flags[@]}" "$@" 2>&1 | { grep -v 'warnings\? generated' || :; }; }

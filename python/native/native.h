@@ -1,0 +1,58 @@
+/* The extension module structdb._native: libstructdb's handles as Python objects.
+ *
+ * Each object holds a reference to the database that it borrows from. Choosing arguments, reading
+ * sources and all else that need not be fast is left to the package's Python. */
+#ifndef STRUCTDB_PYTHON_NATIVE_H
+#define STRUCTDB_PYTHON_NATIVE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include "structdb/structdb.h"
+
+#include <glib.h>
+
+typedef struct native_database {
+  PyObject base;
+  structdb_db *db;
+  GHashTable *names; /* a string of the database's, by its address, to the same as a Python str */
+} native_database;
+
+typedef struct native_parser {
+  PyObject base;
+  native_database *database;
+  structdb_parser *parser;
+  GHashTable *tables; /* a type to its structdb_table */
+  GPtrArray *types;   /* the keys of that, in order of arrival */
+  bool is_busy;       /* a call is under way, which another thread or a finaliser must not join */
+} native_parser;
+
+extern PyTypeObject native_database_type, native_decoder_type, native_encoder_type,
+    native_parser_type;
+extern PyTypeObject *native_frame_type;
+extern PyStructSequence_Desc native_frame_description;
+
+/* These raise structdb.Error and return NULL. The second frees the error. */
+PyObject *native_fail(structdb_code code, const char *message);
+PyObject *native_raise(structdb_error *error);
+
+/* A borrowed str, which lives as long as the database. */
+PyObject *native_name(native_database *database, const char *name);
+
+/* What the JSON format calls a message. */
+const char *native_message_name(const structdb_type *type);
+
+/* A record as json.loads would give it. */
+PyObject *native_record(native_database *database, const structdb_decoder *decoder,
+                        const void *bytes, size_t size_bytes);
+
+/* A dict of all that is known of the type. */
+PyObject *native_describe(const structdb_type *type);
+
+/* Raises an error and returns false if the parser is busy; else the caller must clear `is_busy`. */
+bool native_parser_claim(native_parser *parser);
+
+PyObject *native_parser_collect(PyObject *object, PyObject *arguments);
+PyObject *native_parser_tables(PyObject *object, PyObject *unused);
+
+#endif

@@ -1,0 +1,103 @@
+/* A parser's frames, gathered into tables without the GIL. */
+#include "native.h"
+
+static structdb_error *add_frame(native_parser *self, const structdb_frame *frame,
+                                 const structdb_type *only) {
+  const structdb_type *type = structdb_frame_type(frame);
+  if (only && type != only)
+    return NULL;
+  structdb_table *table = g_hash_table_lookup(self->tables, type);
+  if (!table) {
+    table = structdb_table_create(self->parser, type);
+    g_hash_table_insert(self->tables, (structdb_type *)type, table);
+    g_ptr_array_add(self->types, (structdb_type *)type);
+  }
+  return structdb_table_add(table, frame);
+}
+
+/* collect(only) takes the frames that there are so far, or those of one type. It stops at damage,
+ * as the iterator does. */
+PyObject *native_parser_collect(PyObject *object, PyObject *arguments) {
+  native_parser *self = (native_parser *)object;
+  const char *name = NULL;
+  const structdb_type *only = NULL;
+  if (!PyArg_ParseTuple(arguments, "z", &name))
+    return NULL;
+  structdb_error *error = name ? structdb_db_find(self->database->db, name, &only) : NULL;
+  if (error)
+    return native_raise(error);
+  if (!native_parser_claim(self))
+    return NULL;
+  PyThreadState *thread = PyEval_SaveThread();
+  const structdb_frame *frame = NULL;
+  while (!error && !(error = structdb_parser_next(self->parser, &frame)) && frame)
+    error = add_frame(self, frame, only);
+  PyEval_RestoreThread(thread);
+  self->is_busy = false;
+  if (error)
+    return native_raise(error);
+  Py_RETURN_NONE;
+}
+
+/* The names and formats of a NumPy dtype. */
+static PyObject *list_columns(const structdb_table *table) {
+  static const char letters[] = {[STRUCTDB_CELL_SIGNED] = 'i',
+                                 [STRUCTDB_CELL_UNSIGNED] = 'u',
+                                 [STRUCTDB_CELL_FLOAT] = 'f',
+                                 [STRUCTDB_CELL_BOOL] = 'b',
+                                 [STRUCTDB_CELL_TEXT] = 'U'};
+  PyObject *columns = PyList_New(0);
+  const char *name = NULL;
+  structdb_cell_kind kind = STRUCTDB_CELL_SIGNED;
+  size_t size_bytes = 0;
+  for (size_t i = 0; columns && (name = structdb_table_column_at(table, i, &kind, &size_bytes));
+       i++) {
+    size_t size = kind == STRUCTDB_CELL_TEXT ? size_bytes / sizeof(Py_UCS4) : size_bytes;
+    PyObject *column =
+        Py_BuildValue("sN", name, PyUnicode_FromFormat("%c%zu", letters[kind], size));
+    if (!column || PyList_Append(columns, column) < 0)
+      Py_CLEAR(columns);
+    Py_XDECREF(column);
+  }
+  return columns;
+}
+
+static PyObject *convert_table(const structdb_type *type, structdb_table *table) {
+  size_t row_count = 0;
+  size_t row_bytes = 0;
+  PyThreadState *thread = PyEval_SaveThread();
+  structdb_error *error = structdb_table_settle(table, &row_count, &row_bytes);
+  PyEval_RestoreThread(thread);
+  if (error)
+    return native_raise(error);
+  if (row_bytes && row_count > PY_SSIZE_T_MAX / row_bytes)
+    return PyErr_NoMemory();
+  PyObject *rows = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(row_count * row_bytes));
+  if (!rows)
+    return NULL;
+  char *start = PyByteArray_AS_STRING(rows);
+  thread = PyEval_SaveThread();
+  structdb_table_fill(table, start);
+  PyEval_RestoreThread(thread);
+  return Py_BuildValue("ssNnN", native_message_name(type), structdb_type_id(type),
+                       list_columns(table), (Py_ssize_t)row_count, rows);
+}
+
+/* Hands over what was collected, as a list of (name, id, columns, row count, rows). */
+PyObject *native_parser_tables(PyObject *object, G_GNUC_UNUSED PyObject *unused) {
+  native_parser *self = (native_parser *)object;
+  if (!native_parser_claim(self))
+    return NULL;
+  PyObject *all = PyList_New(0);
+  for (size_t i = 0; i < self->types->len; i++) {
+    const structdb_type *type = self->types->pdata[i];
+    PyObject *table = all ? convert_table(type, g_hash_table_lookup(self->tables, type)) : NULL;
+    if (!table || PyList_Append(all, table) < 0)
+      Py_CLEAR(all);
+    Py_XDECREF(table);
+    g_hash_table_remove(self->tables, type);
+  }
+  g_ptr_array_set_size(self->types, 0);
+  self->is_busy = false;
+  return all;
+}

@@ -1,0 +1,99 @@
+"""Bytes from a path, a buffer, a file, a socket or a serial port, in pieces as they arrive."""
+
+from __future__ import annotations
+
+import io
+import os
+import select
+import stat
+import time
+from typing import Any, Protocol, Union
+
+from ._errors import Code, Error, checked_view
+
+PIECE_BYTES = 1 << 16
+QUIET_SECONDS = 0.05
+
+
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes | None:
+        ...
+
+
+Bytes = Union[bytes, bytearray, memoryview]
+Source = Union[str, "os.PathLike[str]", Bytes, Readable]
+
+
+class _Buffer:
+    """Reads a buffer with no copy of the whole."""
+
+    def __init__(self, view: memoryview) -> None:
+        self._rest = view
+
+    def read(self, size: int) -> bytes:
+        piece, self._rest = self._rest[:size], self._rest[size:]
+        return piece.tobytes()
+
+
+def _live_descriptor(file: Any) -> int | None:
+    """The descriptor to wait on, if the bytes come in their own time."""
+    try:
+        descriptor: int = file.fileno()
+        return None if stat.S_ISREG(os.fstat(descriptor).st_mode) else descriptor
+    except (AttributeError, OSError, ValueError):
+        return None
+
+
+class Reader:
+    def __init__(self, source: Source) -> None:
+        self._file: Any = source
+        self._is_own = isinstance(source, (str, os.PathLike))
+        if isinstance(source, (str, os.PathLike)):
+            try:
+                self._file = io.FileIO(source)
+            except (OSError, ValueError) as cause:
+                raise Error(f"cannot open the source: {cause}", Code.IO) from cause
+        elif isinstance(source, io.TextIOBase):
+            raise Error("the source is open as text; open it with 'rb'", Code.INVALID)
+        elif hasattr(source, "makefile"):
+            raise Error("give the socket's file object: socket.makefile('rb')", Code.INVALID)
+        elif not hasattr(source, "read"):
+            self._file = _Buffer(checked_view(source))
+        self._is_port = hasattr(type(source), "in_waiting")
+        self._descriptor = _live_descriptor(self._file)
+        self.is_live = self._is_port or self._descriptor is not None
+        # Also true at first, when the file object may hold bytes that its descriptor does not show.
+        self.is_quiet = True
+
+    def read(self) -> bytes | None:
+        """Gives None when a live source goes quiet, and no bytes at the end."""
+        try:
+            if self.is_live and not self.is_quiet and not self._wait():
+                self.is_quiet = True
+                return None
+            self.is_quiet = False
+            piece = self._read_some()
+        except (OSError, ValueError, EOFError) as cause:
+            raise Error(f"cannot read the source: {cause}", Code.IO) from cause
+        return piece if piece is None or isinstance(piece, bytes) else checked_view(piece).tobytes()
+
+    def _read_some(self) -> Any:
+        if self._is_port:
+            # A port has no end: it gives no bytes when its own timeout has passed.
+            return self._file.read(max(1, min(self._file.in_waiting, PIECE_BYTES))) or None
+        # A buffered file's read would wait for a whole piece.
+        return getattr(self._file, "read1", self._file.read)(PIECE_BYTES)
+
+    def _wait(self) -> bool:
+        if self._descriptor is not None:
+            poller = select.poll()
+            poller.register(self._descriptor, select.POLLIN)
+            return bool(poller.poll(QUIET_SECONDS * 1000))
+        deadline = time.monotonic() + QUIET_SECONDS
+        while not self._file.in_waiting and time.monotonic() < deadline:
+            time.sleep(0.001)
+        return bool(self._file.in_waiting)
+
+    def close(self) -> None:
+        if self._is_own:
+            self._file.close()

@@ -1,0 +1,27 @@
+"""Compiles libstructdb into the Python package's extension. The rest is in pyproject.toml."""
+
+import shlex
+import subprocess
+import sys
+from glob import glob
+
+from setuptools import Extension, setup
+
+LIBRARIES = ["glib-2.0", "libxml-2.0", "libxxhash", "mpfr", "yajl"]
+ADVICE = "On Debian: apt install gcc pkg-config python3-dev libglib2.0-dev libxml2-dev libxxhash-dev libmpfr-dev libyajl-dev"
+
+
+def flags(kind: str) -> list[str]:
+    try:
+        return shlex.split(subprocess.check_output(["pkg-config", kind, *LIBRARIES], text=True))
+    except (OSError, subprocess.CalledProcessError):
+        sys.exit(f"structdb needs pkg-config and the headers of {', '.join(LIBRARIES)}. {ADVICE}")
+
+
+def files(suffix: str) -> list[str]:
+    return sorted(glob(f"python/native/*{suffix}") + glob(f"c_core/library/**/*{suffix}", recursive=True))
+
+
+setup(ext_modules=[Extension("structdb._native", files(".c"), depends=files(".h"), include_dirs=["c_core", "c_core/library/include"],
+                             extra_compile_args=["-std=c11", "-O3", "-fvisibility=hidden", "-fno-semantic-interposition", *flags("--cflags")],
+                             extra_link_args=[*flags("--libs"), "-lm", "-s"])])

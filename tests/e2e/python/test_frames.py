@@ -1,0 +1,129 @@
+"""Streams, as frames and as tables."""
+import gzip
+import io
+import os
+import resource
+import socket
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy
+import pandas
+import pytest
+import serial
+from links import CONFIG, configure, fix, frame, note
+from package import structdb
+from support import M4, R4_BIG, compiled_bytes, decode, write
+
+UNCHECKED = CONFIG.replace("    checksum: {kind: fletcher8, from: 2}\n", "")
+
+
+def test_sources_and_counts():
+    configure(CONFIG + "    gaps: allowed\n")
+    db = structdb.open("db.xml")
+    data = (fix(1) + b"noise" + fix(2)[:-1] + b"\0" + frame(9, b"?") + note(b"hi")) * 2000
+    expected = decode("link", data).records
+    for source in (data, bytearray(data), write("a.bin", data), "a.bin", io.BytesIO(data), gzip.open(write("a.gz", gzip.compress(data)))):
+        frames = db.frames("link", source)
+        assert [{"type": each.type, "id": each.id, "header": each.header, "payload": each.payload} for each in frames] == expected
+        assert frames.counts == structdb.Counts(frames=4000, bad_checksums=2000, unknown_ids=2000, skipped_bytes=2000 * 21)
+    first, second = db.frames("link", note(b"hi") + fix(3))
+    assert (second.offset, db.encode("link", first), db.encode("link", {"type": "note", "payload": {"level": 1}})) == (11, note(b"hi"), note(b""))
+
+
+def test_damage_is_a_warning_or_an_error():
+    configure()
+    db = structdb.open("db.xml")
+    data = fix(1) + fix(2)[:-1] + b"\0" + fix(3)
+    with pytest.warns(RuntimeWarning, match="first is at byte offset 16"):
+        assert list(db.tables("link", data)["fix"]["speed"]) == [1, 3]
+    with pytest.raises(structdb.Error, match="checksum"):
+        list(db.frames("link", data, strict=True))
+    with open("db.xml") as text, pytest.raises(structdb.Error, match="'rb'"):
+        db.frames("link", text)
+
+
+@pytest.mark.parametrize("config, cut", [(CONFIG, None), (UNCHECKED, -2)])
+def test_each_frame_of_a_live_source_comes_at_once(config, cut):
+    configure(config)
+    db = structdb.open("db.xml")
+    ours, theirs = socket.socketpair()
+    ours.settimeout(60)
+    master, device = os.openpty()
+    port, loop = serial.Serial(os.ttyname(device), timeout=0.01), serial.serial_for_url("loop://", timeout=0.01)
+    for source, send in [(ours.makefile("rb"), theirs.send), (port, lambda data: os.write(master, data)), (loop, loop.write)]:
+        frames = db.frames("link", source)
+        for speed in range(3):
+            threading.Timer(0.1, send, [fix(speed)[:cut]]).start()
+            assert next(frames).payload["speed"] == speed
+    theirs.close()
+    assert list(db.frames("link", ours.makefile("rb"))) == []
+
+
+def test_memory_is_constant():
+    configure()
+    db = structdb.open("db.xml")
+    piece = note(b"x" * 1000) * 60
+
+    class Source:
+        left = 0
+
+        def read(self, _):
+            self.left -= 1
+            return piece if self.left >= 0 else b""
+
+    peaks = []
+    for Source.left in (6000, 3000):  # the first fills a sanitizer's quarantine
+        assert sum(1 for _ in db.frames("link", Source())) == Source.left * 60
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    assert peaks[1] - peaks[0] < 40 << 10
+
+
+def test_threads_and_a_source_that_calls_back():
+    configure()
+    db = structdb.open("db.xml")
+    data = b"".join(fix(speed) for speed in range(20000))
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: int(db.tables("link", data)["fix"]["speed"].sum()), range(8))) == {sum(range(20000))}
+
+    class Source:
+        def read(self, _):
+            return next(frames)
+
+    frames = db.frames("link", Source())
+    with pytest.raises(structdb.Error, match="being read already"):
+        next(frames)
+
+
+SAMPLE = """#include <stdint.h>
+struct head { uint8_t sync, id, length, sequence; };
+/* structdb: id=1 */
+struct sample { int64_t time; uint8_t on : 1; int8_t trim : 5; _Bool ok; uint16_t duty; /* structdb: scale=0.1 */ float amps[2]; char name[4];
+  uint8_t kind, count; union { /* structdb: select=kind */ int16_t a; /* structdb: case=0 */ uint16_t b; /* structdb: case=1 */ };
+  int16_t more[2]; /* structdb: count=count */ };
+"""
+
+
+@pytest.mark.parametrize("cc", [M4, R4_BIG])
+def test_tables_hold_the_compilers_values(cc):
+    configure("protocols:\n  link: {header: head, sync: {sync: 7}, id: id, length: length}\n", SAMPLE, cc)
+    payloads = compiled_bytes(SAMPLE + 'struct sample x = {-1LL << 60, 1, -9, 1, 125, {0.1f, 2}, "\\xc3\\xa9\\xff", 0, 1, {-5}, {6, 7}},'
+                              'y = {3, 0, 15, 0, 3, {3, 4}, "four", 1, 2, {.b = 65535}, {8, 9}};', cc, "x", "y")
+    data = b"".join(bytes([7, 1, len(payload), 40 + i]) + payload for i, payload in enumerate(payloads))
+    db = structdb.open("db.xml")
+    tables = db.tables("link", data)
+    rows, nan = tables["sample"], float("nan")
+    expected = {"header.sequence": ("u1", [40, 41]), "time": ("i8", [-1 << 60, 3]), "on": ("u1", [1, 0]), "trim": ("i1", [-9, 15]), "ok": ("?", [1, 0]),
+                "duty": ("f8", [12.5, 0.3]), "amps[0]": ("f4", [0.1, 3]), "name": ("U4", ["éÿ", "four"]), "a": ("f8", [-5, nan]),
+                "b": ("f8", [nan, 65535]), "more[1]": ("f8", [nan, 9])}
+    for name, (kind, values) in expected.items():
+        assert rows.dtype[name] == numpy.dtype(kind)
+        numpy.testing.assert_array_equal(rows[name], numpy.array(values, kind))
+    assert (list(tables), tables.counts.frames, list(pandas.DataFrame(rows)["duty"])) == (["sample"], 2, [12.5, 0.3])
+    assert list(db.tables("sample", b"".join(payloads), raw=True)["sample"]["duty"]) == [125, 3]
+
+
+def test_a_flexible_array_is_as_wide_as_its_longest():
+    configure()
+    tables = structdb.open("db.xml").tables("link", note(b"a") + fix(1) + note(b"longer"), only="note")
+    assert (list(tables), list(tables["note"]["words"])) == (["note"], ["a", "longer"])
