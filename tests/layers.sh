@@ -17,7 +17,7 @@ refuse "An include must name its layer, in quotes, and not walk to it" \
     "$include"'(["<][^">]*\./|<(/|c_core/|('$layers')/)|"(?!('$layers'|structdb|clang|llvm)/|(config|page|ready_made)\.h"))' \
     c_core checkers registry
 refuse "The library may include only ISO C and its own dependencies" \
-    "$include"'<(?!(errno|inttypes|math|std(arg|bool|def|int|io|lib)|string|glib|gmp|mpfr|xxhash|libxml/\w+|yajl/\w+)\.h>)' \
+    "$include"'<(?!(errno|float|inttypes|math|std(arg|bool|def|int|io|lib)|string|glib|gmp|mpfr|xxhash|libxml/\w+|yajl/\w+)\.h>)' \
     c_core/library
 refuse "JSON belongs in c_core/tools" "$include"'<jansson' c_core/host c_core/frontend checkers registry
 refuse "Clang's headers belong in checkers and registry" "$include"'["<](clang|llvm)/' c_core

@@ -84,13 +84,17 @@ static bool read_more(structdb_input *input, int patience_ms) {
     input->drained = true;
   if (input->drained || !structdb_signals_wait(input->descriptor, patience_ms))
     return input->drained;
-  uint8_t chunk[READ_BYTES];
-  ssize_t count = read(input->descriptor, chunk, sizeof chunk);
+  size_t earlier_bytes = input->bytes->len;
+  uint8_t *chunk = g_byte_array_set_size(input->bytes, (unsigned)earlier_bytes + READ_BYTES)->data +
+                   earlier_bytes;
+  ssize_t count = read(input->descriptor, chunk, READ_BYTES);
+  int cause = errno;
+  g_byte_array_set_size(input->bytes,
+                        (unsigned)(earlier_bytes + (input->text ? 0 : MAX(count, 0))));
   bool is_empty_datagram = !count && input->is_datagrams;
-  if (is_empty_datagram || (count < 0 && (errno == EINTR || errno == EAGAIN)))
+  if (is_empty_datagram || (count < 0 && (cause == EINTR || cause == EAGAIN)))
     return true;
   /* A serial device that goes away gives EIO. On a file, that is a real error. */
-  int cause = errno;
   if (count < 0 && !(cause == EIO && lseek(input->descriptor, 0, SEEK_CUR) < 0))
     structdb_error_set(&input->error, "%s", g_strerror(cause));
   input->drained = count <= 0;
@@ -98,8 +102,6 @@ static bool read_more(structdb_input *input, int patience_ms) {
     g_string_erase(input->text, 0, (gssize)input->text_start);
     input->text_start = 0;
     g_string_append_len(input->text, (const char *)chunk, count);
-  } else if (count > 0) {
-    g_byte_array_append(input->bytes, chunk, (unsigned)count);
   }
   return true;
 }

@@ -9,7 +9,7 @@ static bool has_header(const structdb_frame *frame) {
 }
 
 const structdb_type *structdb_frame_type(const structdb_frame *frame) {
-  return frame->message->decoder->plan.type;
+  return frame->message->listing.type;
 }
 
 int64_t structdb_frame_id(const structdb_frame *frame) {

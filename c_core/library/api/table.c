@@ -1,4 +1,5 @@
 /* The public face of a table. */
+#include "library/table/fill.h"
 #include "library/table/layout.h"
 
 structdb_table *structdb_table_create(const structdb_parser *parser, const structdb_type *type) {
@@ -72,25 +73,7 @@ const char *structdb_table_column_at(const structdb_table *table, size_t index,
   return column->name;
 }
 
-static bool find_value(const structdb_source *source, structdb_bytes record,
-                       structdb_value *value) {
-  if (!source->node)
-    return source->path.step_count && structdb_locate(&source->path, record, value);
-  *value = (structdb_value){source->node->kind, source->node, record, source->offset_bits};
-  return true;
-}
-
 void structdb_table_fill(const structdb_table *table, void *rows) {
-  uint8_t *at = rows;
-  for (size_t number = 0; table->columns && number < table->rows->len; number++) {
-    const structdb_row *row = &g_array_index(table->rows, structdb_row, number);
-    for (size_t i = 0; i < table->columns->len; i++) {
-      const structdb_column *column = &g_array_index(table->columns, structdb_column, i);
-      structdb_value value;
-      bool is_present = find_value(&column->sources[column->is_in_header ? row->wire : 0],
-                                   structdb_row_part(table, row, column->is_in_header), &value);
-      structdb_cell_write(column->cell, is_present ? &value : NULL, at);
-      at += column->cell.size_bytes;
-    }
-  }
+  if (table->columns)
+    structdb_table_write_rows(table, rows);
 }

@@ -2,9 +2,11 @@
 #ifndef STRUCTDB_LIBRARY_DECODE_BITS_H
 #define STRUCTDB_LIBRARY_DECODE_BITS_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct structdb_bytes {
   const uint8_t *data;
@@ -25,6 +27,12 @@ static inline structdb_bytes structdb_bytes_slice(structdb_bytes bytes, uint64_t
   return (structdb_bytes){bytes.data + offset_bits / 8, (size_t)(size_bits / 8)};
 }
 
+static inline uint64_t structdb_word_read(const uint8_t *eight_bytes, bool big_endian) {
+  uint64_t word = 0;
+  memcpy(&word, eight_bytes, sizeof word);
+  return big_endian ? GUINT64_FROM_BE(word) : GUINT64_FROM_LE(word);
+}
+
 /* Up to 64 bits; 0 if they do not lie within `bytes`. Bit 0 is the least significant bit of the
  * first byte in little-endian data, and the most significant in big-endian data. */
 static inline uint64_t structdb_bits_read(structdb_bytes bytes, uint64_t offset_bits,
@@ -33,6 +41,10 @@ static inline uint64_t structdb_bits_read(structdb_bytes bytes, uint64_t offset_
     return 0;
   const uint8_t *at = bytes.data + offset_bits / 8;
   unsigned skipped = offset_bits % 8;
+  if (skipped + width_bits <= 64 && offset_bits / 8 + 8 <= bytes.size_bytes) {
+    uint64_t word = structdb_word_read(at, big_endian);
+    return word << (big_endian ? skipped : 64 - skipped - width_bits) >> (64 - width_bits);
+  }
   unsigned got = 8 - skipped;
   if (!big_endian) {
     uint64_t value = *at >> skipped;

@@ -119,3 +119,12 @@ uint64_t structdb_path_offset_bits(const structdb_path *path) {
         path->steps[i].node->offset_bits + path->steps[i].index * path->steps[i].node->size_bits;
   return offset_bits;
 }
+
+bool structdb_path_is_in_every_record(const structdb_path *path) {
+  for (size_t i = 0; i + 1 < path->step_count; i++) {
+    const structdb_node *node = path->steps[i].node;
+    if (node->control || (node->kind != STRUCTDB_VALUE_RECORD && !node->capacity))
+      return false;
+  }
+  return true;
+}

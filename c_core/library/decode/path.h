@@ -26,6 +26,8 @@ bool structdb_locate(const structdb_path *path, structdb_bytes record, structdb_
 
 /* The same from a value of the path's first node, which it replaces. */
 bool structdb_descend(const structdb_path *path, structdb_value *value);
+/* Whether no count or selector decides if it is there. */
+bool structdb_path_is_in_every_record(const structdb_path *path);
 /* Where the path's value lies in its record. */
 uint64_t structdb_path_offset_bits(const structdb_path *path);
 

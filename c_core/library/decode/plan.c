@@ -92,13 +92,22 @@ static bool plan_control(planner *self, structdb_node *node, const char *key,
   return true;
 }
 
+/* The key has room after it, so that a short one can be copied in one step. */
 static void set_name(planner *self, structdb_node *node, const char *name) {
-  g_autofree char *quoted = structdb_json_quote(name);
-  g_autofree char *key = g_strconcat(",", quoted, ":", NULL);
+  structdb_sink key;
+  structdb_sink_init(&key, NULL, NULL);
+  structdb_sink_char(&key, ',');
+  structdb_print_string(&key, structdb_bytes_of(name), STRUCTDB_FORMAT_JSON);
+  structdb_sink_char(&key, ':');
+  g_autoptr(GString) overflow = key.string;
+  if (overflow)
+    structdb_sink_drain(&key);
   node->name = name;
   node->transparent = false;
-  node->json_key = structdb_arena_text(self->arena, key);
-  node->json_key_bytes = strlen(key);
+  node->json_key_bytes = overflow ? overflow->len : key.used;
+  node->json_key = memcpy(
+      structdb_arena_alloc(self->arena, MAX(node->json_key_bytes, STRUCTDB_SHORT_KEY_BYTES) + 1, 1),
+      overflow ? overflow->str : key.buffer, node->json_key_bytes);
 }
 
 /* Adds the names that a node brings to its parent, and says whether all were new. */

@@ -11,6 +11,7 @@ enum {
   STRUCTDB_MAX_NODES = 1 << 20, /* members, counted through every nested record */
   STRUCTDB_MAX_RECORD_BYTES = 1 << 26,
   STRUCTDB_MAX_VALUES = 1 << 27, /* in one decoded record */
+  STRUCTDB_SHORT_KEY_BYTES = 32,
 };
 
 typedef struct structdb_enumeration {

@@ -3,6 +3,8 @@
  * neighbour. The scaling is nearly exact, and whatever is too close to call is left to printf. */
 #include "library/decode/shortest.h"
 
+#include "library/decode/digits.h"
+#include <float.h>
 #include <glib.h>
 #include <math.h>
 #include <mpfr.h>
@@ -32,6 +34,7 @@ typedef struct decimal {
   int precision, exponent;
 } decimal;
 
+static GOnce powers_once = G_ONCE_INIT;
 static power powers[MOST_POWER - LEAST_POWER + 1];
 
 static void *make_powers(G_GNUC_UNUSED void *nothing) {
@@ -146,7 +149,7 @@ static bool shorten(const scaled *number, bool single, decimal *result) {
     found = try_step(number, step, &result->digits);
   }
   /* Next to a power of ten, the count of digits may be one off. */
-  uint64_t least = (uint64_t)power_of_ten(result->precision - 1)->nearest;
+  uint64_t least = (uint64_t)(int64_t)power_of_ten(result->precision - 1)->nearest;
   if (result->digits == least * 10) {
     result->digits = least;
     result->exponent++;
@@ -167,26 +170,66 @@ static char *write_exponent(char *at, int exponent) {
 
 /* As %g does. Returns the end. */
 static char *write_decimal(char *at, decimal number) {
-  char digits[40] = {0};
-  for (int i = number.precision; i-- > 0; number.digits /= 10)
-    digits[i] = (char)('0' + number.digits % 10);
-  int count = number.precision;
-  while (digits[count - 1] == '0')
-    count--;
+  uint64_t all = number.digits * (uint64_t)(int64_t)power_of_ten(17 - number.precision)->nearest;
+  uint64_t upper = all / 100000000;
+  uint64_t middle = structdb_digits_of((uint32_t)(upper % 100000000));
+  uint64_t last = structdb_digits_of((uint32_t)(all % 100000000));
+  int count = 1 + (int)(last ? 8 + structdb_digits_count(last) : structdb_digits_count(middle));
   bool has_exponent = number.exponent < -4 || number.exponent >= number.precision;
-  if (!has_exponent && number.exponent < 0) {
-    memset(at, '0', 8);
+  bool is_fraction = !has_exponent && number.exponent < 0;
+  memset(at, '0', 8);
+  char *first = at + (is_fraction ? 1 - number.exponent : 0);
+  *first = (char)('0' + upper / 100000000);
+  structdb_digits_write(first + 1, middle);
+  structdb_digits_write(first + 9, last);
+  if (is_fraction) {
     at[1] = '.';
-    at += 1 - number.exponent;
-    memcpy(at, digits, 20);
-    return at + count;
+    return first + count;
   }
+  /* The digits after the point move up by one. */
   int before_point = has_exponent ? 1 : number.exponent + 1;
-  memcpy(at, digits, 20);
+  if (before_point <= 8) {
+    structdb_digits_write(at + before_point + 1, middle >> 8 * (before_point - 1));
+    structdb_digits_write(at + 10, last);
+  } else if (before_point <= 16) {
+    structdb_digits_write(at + before_point + 1, last >> 8 * (before_point - 9));
+  }
   at[before_point] = '.';
-  memcpy(at + before_point + 1, digits + before_point, 20);
   at += count > before_point ? count + 1 : before_point;
   return has_exponent ? write_exponent(at, number.exponent) : at;
+}
+
+/* A float from 0.0001 up to a million is scaled with no error, and no rounding of it lies just
+ * halfway to its neighbour. So all four roundings can be tried at once, with no branch. A longer
+ * one reads back if a shorter one does. Returns NULL for the few that this does not serve. */
+static inline char *write_everyday_single(char *at, double positive) {
+  static const double steps[] = {1, 10, 100, 1000};
+  if (!(positive > 1.0001e-4 && positive < 999999) || is_power_of_two(positive) || FLT_EVAL_METHOD)
+    return NULL;
+  int exponent = decimal_exponent(positive);
+  double factor = power_of_ten(8 - exponent)->nearest;
+  double product = positive * factor;
+  double reach = factor * power_of_two(binary_exponent(positive) - 24);
+  double roundings[4];
+  for (size_t i = 0; i < 4; i++)
+    roundings[i] = (product / steps[i] + 0x1p52 - 0x1p52) * steps[i];
+  size_t shortest = 0;
+  for (size_t i = 1; i < 4; i++)
+    shortest += fabs(roundings[i] - product) < reach;
+  uint32_t nine = (uint32_t)(int64_t)roundings[shortest];
+  if (nine >= 1000000000)
+    return NULL;
+  uint64_t rest = structdb_digits_of(nine % 100000000);
+  int count = (int)structdb_digits_count(rest);
+  int fraction_mask = -(exponent < 0);
+  int first = (1 - exponent) & fraction_mask;
+  int whole = exponent & ~fraction_mask; /* the digits before the point, less one */
+  memset(at, '0', 8);
+  at[first] = (char)('0' + nine / 100000000);
+  structdb_digits_write(at + first + 1, rest);
+  structdb_digits_write(at + first + whole + 2 + fraction_mask, rest >> 8 * whole);
+  at[whole + 1] = '.';
+  return at + first + 2 + fraction_mask + MAX(count, whole + 1 + fraction_mask);
 }
 
 size_t structdb_shortest_text_by_trial(double number, bool single,
@@ -202,8 +245,7 @@ size_t structdb_shortest_text_by_trial(double number, bool single,
 }
 
 size_t structdb_shortest_text(double number, bool single, char text[STRUCTDB_SHORTEST_BYTES]) {
-  static GOnce once = G_ONCE_INIT;
-  g_once(&once, make_powers, NULL);
+  g_once(&powers_once, make_powers, NULL);
   char *at = text;
   *at = '-';
   at += signbit(number) != 0;
@@ -221,4 +263,16 @@ size_t structdb_shortest_text(double number, bool single, char text[STRUCTDB_SHO
   at = write_decimal(at, shortest);
   *at = '\0';
   return (size_t)(at - text);
+}
+
+char *structdb_shortest_write_with_point(char at[STRUCTDB_SHORTEST_BYTES], double number,
+                                         bool single) {
+  g_once(&powers_once, make_powers, NULL);
+  *at = '-';
+  char *end = single ? write_everyday_single(at + (bits_of(number) >> 63), fabs(number)) : NULL;
+  if (end)
+    return end;
+  end = at + structdb_shortest_text(number, single, at);
+  bool may_be_whole = fabs(number) < 1e17 && number == (double)(int64_t)number;
+  return may_be_whole && !memchr(at, 'e', (size_t)(end - at)) ? g_stpcpy(end, ".0") : end;
 }

@@ -12,7 +12,12 @@ enum { STRUCTDB_SHORTEST_BYTES = 48 }; /* of room, which is more than any text t
  */
 size_t structdb_shortest_text(double number, bool single, char text[STRUCTDB_SHORTEST_BYTES]);
 
-/* The same by asking printf and strtod, which takes tens of times as long. */
+/* The same with ".0" after a whole number that has no exponent, and with no NUL. Returns the end.
+ */
+char *structdb_shortest_write_with_point(char at[STRUCTDB_SHORTEST_BYTES], double number,
+                                         bool single);
+
+/* The same as the first by asking printf and strtod, which takes tens of times as long. */
 size_t structdb_shortest_text_by_trial(double number, bool single,
                                        char text[STRUCTDB_SHORTEST_BYTES]);
 

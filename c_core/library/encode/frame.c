@@ -133,10 +133,9 @@ static void append_checksum(maker *self) {
   const structdb_summer *summer = &wire->summer;
   const structdb_listing *listing = &self->recipe->message->listing;
   size_t from = (size_t)summer->spec.from_bytes;
-  uint64_t state = structdb_summer_add(
-      summer, summer->start, (structdb_bytes){self->frame->data + from, self->frame->len - from});
-  state = structdb_summer_add(summer, state, (structdb_bytes){&listing->extra, listing->has_extra});
-  uint64_t checksum = structdb_summer_end(summer, state);
+  uint64_t checksum = structdb_summer_sum(
+      summer, (structdb_bytes){self->frame->data + from, self->frame->len - from},
+      listing->has_extra ? &listing->extra : NULL);
   for (size_t i = 0; i < wire->checksum_bytes; i++) {
     uint8_t byte =
         (uint8_t)(checksum >> 8 * (summer->spec.big_endian ? wire->checksum_bytes - 1 - i : i));

@@ -8,13 +8,18 @@
 typedef struct structdb_summer {
   structdb_checksum spec;
   uint64_t start;
-  uint64_t table[256]; /* of a CRC */
+  uint64_t table[256];     /* of a CRC: what each byte leaves in the state */
+  uint32_t slices[8][256]; /* the same once 0 to 7 zeros have followed, if it has at most 32 bits */
 } structdb_summer;
 
 void structdb_summer_init(structdb_summer *summer, const structdb_checksum *spec);
 
-/* A state begins as summer->start, takes bytes in any pieces, and ends as the checksum. */
-uint64_t structdb_summer_add(const structdb_summer *summer, uint64_t state, structdb_bytes bytes);
-uint64_t structdb_summer_end(const structdb_summer *summer, uint64_t state);
+/* The checksum of the bytes, and then of `extra` unless that is NULL. */
+uint64_t structdb_summer_sum(const structdb_summer *summer, structdb_bytes bytes,
+                             const uint8_t *extra);
+
+/* Whether there is an `extra` with which the bytes have that checksum. */
+bool structdb_summer_has_extra_for(const structdb_summer *summer, structdb_bytes bytes,
+                                   uint64_t checksum);
 
 #endif

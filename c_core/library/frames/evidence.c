@@ -42,9 +42,11 @@ static bool is_familiar(const structdb_scene *scene, const structdb_frame *frame
 
 static structdb_frame look_at(const structdb_scene *scene, size_t at) {
   structdb_bytes rest = {scene->bytes.data + at, scene->bytes.size_bytes - at};
-  structdb_frame best = structdb_frame_examine(scene->wires->pdata[0], rest, NULL);
+  structdb_frame best;
+  structdb_frame_examine(&best, scene->wires->pdata[0], rest, NULL);
   for (size_t i = 1; i < scene->wires->len; i++) {
-    structdb_frame other = structdb_frame_examine(scene->wires->pdata[i], rest, NULL);
+    structdb_frame other;
+    structdb_frame_examine(&other, scene->wires->pdata[i], rest, NULL);
     bool is_better = other.sight == STRUCTDB_SIGHT_MESSAGE || best.sight == STRUCTDB_SIGHT_NOTHING;
     if (is_better && best.sight != STRUCTDB_SIGHT_MESSAGE)
       best = other;

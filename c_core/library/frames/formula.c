@@ -15,6 +15,23 @@ static bool find_integer(const structdb_plan *header, const char *text, structdb
       is_array ? "; the hint as=be or as=le makes one of an array of bytes" : "");
 }
 
+/* Most formulas are one member, or depend on one byte, and then need no arithmetic for a frame. */
+static void find_shortcut(structdb_formula *formula, structdb_arena *arena) {
+  const structdb_node *member = structdb_path_end(formula->members);
+  if (member->is_signed)
+    return;
+  if (!structdb_expression_is_name(formula->expression)) {
+    int64_t results[UINT8_MAX + 1];
+    for (int64_t value = 0; value <= UINT8_MAX; value++)
+      if (member->size_bits > 8 ||
+          !structdb_expression_evaluate(formula->expression, &value, &results[value]))
+        return;
+    formula->results = structdb_arena_copy(arena, results, G_N_ELEMENTS(results), sizeof *results);
+  }
+  formula->sole = member;
+  formula->sole_offset_bits = structdb_path_offset_bits(formula->members);
+}
+
 bool structdb_formula_init(structdb_formula *formula, const char *text, const structdb_plan *header,
                            structdb_arena *arena, GError **error) {
   *formula = (structdb_formula){0};
@@ -28,14 +45,13 @@ bool structdb_formula_init(structdb_formula *formula, const char *text, const st
   for (size_t i = 0; i < expression->name_count; i++)
     if (!find_integer(header, expression->names[i], arena, &formula->members[i], error))
       return false;
+  if (expression->name_count == 1 && structdb_path_is_in_every_record(formula->members))
+    find_shortcut(formula, arena);
   return true;
 }
 
-bool structdb_formula_evaluate(const structdb_formula *formula, structdb_bytes header,
+bool structdb_formula_work_out(const structdb_formula *formula, structdb_bytes header,
                                int64_t *result) {
-  *result = 0;
-  if (!formula->expression)
-    return true;
   int64_t values[STRUCTDB_MAX_EXPRESSION_NAMES];
   for (size_t i = 0; i < formula->expression->name_count; i++) {
     structdb_value value;

@@ -56,8 +56,8 @@ static bool whole_payload_fits(const structdb_frame *frame, GError **why) {
   const structdb_wire *wire = frame->wire;
   const structdb_plan *plan = &frame->message->decoder->plan;
   size_t given_bytes = frame->payload.size_bytes;
-  size_t needed_bytes = 0;
-  if (!structdb_frame_measure(wire, plan, frame->payload, &needed_bytes, why))
+  size_t needed_bytes = frame->message->fixed_bytes;
+  if (!needed_bytes && !structdb_frame_measure(wire, plan, frame->payload, &needed_bytes, why))
     return false;
   if (given_bytes < needed_bytes)
     return wire->fills_short || fail_to_fit(plan, given_bytes, needed_bytes, why);
@@ -134,8 +134,7 @@ static bool identify(structdb_frame *frame, size_t *after_bytes, GError **why) {
   if (!structdb_formula_evaluate(&wire->id, frame->header, &id))
     return structdb_fail_as(why, STRUCTDB_ERROR_MALFORMED, "the id cannot be worked out");
   frame->id = id;
-  frame->message =
-      wire->id.expression ? g_hash_table_lookup(wire->by_id, &id) : wire->messages->pdata[0];
+  frame->message = structdb_wire_message(wire, id);
   if (!frame->message)
     structdb_error_set_as(why, STRUCTDB_ERROR_NOT_FOUND,
                           "no type has the id %" PRId64 " (0x%" PRIx64 ")", id, (uint64_t)id);
@@ -145,13 +144,13 @@ static bool identify(structdb_frame *frame, size_t *after_bytes, GError **why) {
   return true;
 }
 
-static structdb_frame begin_frame(const structdb_wire *wire, structdb_bytes bytes, GError **why) {
-  structdb_frame frame = {
+static void begin_frame(structdb_frame *frame, const structdb_wire *wire, structdb_bytes bytes,
+                        GError **why) {
+  *frame = (structdb_frame){
       .wire = wire, .size_bytes = wire->header_bytes, .header = {bytes.data, wire->header_bytes}};
   if (has_sync(wire, bytes, why))
-    frame.sight =
+    frame->sight =
         bytes.size_bytes < wire->header_bytes ? STRUCTDB_SIGHT_TOO_EARLY : STRUCTDB_SIGHT_NONSENSE;
-  return frame;
 }
 
 static void end_frame(structdb_frame *frame, structdb_bytes bytes, size_t end, size_t after_bytes,
@@ -169,17 +168,16 @@ static void end_frame(structdb_frame *frame, structdb_bytes bytes, size_t end, s
   frame->sight = fits ? STRUCTDB_SIGHT_MESSAGE : STRUCTDB_SIGHT_MISFIT;
 }
 
-structdb_frame structdb_frame_examine(const structdb_wire *wire, structdb_bytes bytes,
-                                      GError **why) {
-  structdb_frame frame = begin_frame(wire, bytes, why);
+void structdb_frame_examine(structdb_frame *frame, const structdb_wire *wire, structdb_bytes bytes,
+                            GError **why) {
+  begin_frame(frame, wire, bytes, why);
   size_t after_bytes = 0;
-  if (frame.sight != STRUCTDB_SIGHT_NONSENSE || !identify(&frame, &after_bytes, why))
-    return frame;
+  if (frame->sight != STRUCTDB_SIGHT_NONSENSE || !identify(frame, &after_bytes, why))
+    return;
   size_t end = 0;
-  if (wire->length.expression ? find_stated_end(&frame, &end, why)
-                              : find_implied_end(&frame, bytes, &end, why))
-    end_frame(&frame, bytes, end, after_bytes, why);
-  return frame;
+  if (wire->length.expression ? find_stated_end(frame, &end, why)
+                              : find_implied_end(frame, bytes, &end, why))
+    end_frame(frame, bytes, end, after_bytes, why);
 }
 
 static structdb_frame refuse_short(structdb_frame frame, structdb_bytes bytes, GError **why) {
@@ -191,7 +189,8 @@ static structdb_frame refuse_short(structdb_frame frame, structdb_bytes bytes, G
 
 structdb_frame structdb_frame_examine_whole(const structdb_wire *wire, structdb_bytes bytes,
                                             GError **why) {
-  structdb_frame frame = begin_frame(wire, bytes, why);
+  structdb_frame frame;
+  begin_frame(&frame, wire, bytes, why);
   if (frame.sight == STRUCTDB_SIGHT_TOO_EARLY)
     return refuse_short(frame, bytes, why);
   size_t after_bytes = 0;
@@ -211,11 +210,6 @@ structdb_frame structdb_frame_examine_whole(const structdb_wire *wire, structdb_
   return frame;
 }
 
-static uint64_t end_with_extra(const structdb_summer *summer, uint64_t state, uint8_t extra) {
-  return structdb_summer_end(summer,
-                             structdb_summer_add(summer, state, (structdb_bytes){&extra, 1}));
-}
-
 bool structdb_frame_checksum_holds(const structdb_frame *frame) {
   const structdb_wire *wire = frame->wire;
   if (!wire->checksum_bytes)
@@ -223,22 +217,21 @@ bool structdb_frame_checksum_holds(const structdb_frame *frame) {
   const structdb_summer *summer = &wire->summer;
   const uint8_t *start = frame->header.data;
   size_t from = (size_t)summer->spec.from_bytes;
-  uint64_t state = structdb_summer_add(summer, summer->start,
-                                       (structdb_bytes){start + from, frame->checksum_at - from});
+  structdb_bytes covered = {start + from, frame->checksum_at - from};
   uint64_t sent =
       structdb_bits_read((structdb_bytes){start + frame->checksum_at, wire->checksum_bytes}, 0,
                          (unsigned)wire->checksum_bytes * 8, summer->spec.big_endian);
-  if (frame->message && frame->message->listing.has_extra)
-    return end_with_extra(summer, state, frame->message->listing.extra) == sent;
-  for (unsigned extra = 0; !frame->message && wire->has_extras && extra <= UINT8_MAX; extra++)
-    if (end_with_extra(summer, state, (uint8_t)extra) == sent)
-      return true;
-  return structdb_summer_end(summer, state) == sent;
+  const structdb_listing *listing = frame->message ? &frame->message->listing : NULL;
+  if (structdb_summer_sum(summer, covered,
+                          listing && listing->has_extra ? &listing->extra : NULL) == sent)
+    return true;
+  return !listing && wire->has_extras && structdb_summer_has_extra_for(summer, covered, sent);
 }
 
 static void fill_with_zeros(structdb_bytes *payload, size_t size_bytes, GByteArray *room) {
   bool is_in_room = payload->data == room->data;
-  g_byte_array_set_size(room, (unsigned)size_bytes);
+  if (room->len < size_bytes)
+    g_byte_array_set_size(room, (unsigned)size_bytes);
   if (!is_in_room)
     memcpy(room->data, payload->data, payload->size_bytes);
   memset(room->data + payload->size_bytes, 0, size_bytes - payload->size_bytes);
@@ -247,7 +240,13 @@ static void fill_with_zeros(structdb_bytes *payload, size_t size_bytes, GByteArr
 
 bool structdb_frame_settle_payload(structdb_frame *frame, GByteArray *room, GError **error) {
   const structdb_plan *plan = &frame->message->decoder->plan;
-  size_t needed_bytes = 0;
+  size_t needed_bytes = frame->message->fixed_bytes;
+  if (needed_bytes) {
+    if (needed_bytes > frame->payload.size_bytes)
+      fill_with_zeros(&frame->payload, needed_bytes, room);
+    frame->payload.size_bytes = needed_bytes;
+    return true;
+  }
   /* Zeros may complete a count, which then asks for more. */
   while (structdb_frame_measure(frame->wire, plan, frame->payload, &needed_bytes, error)) {
     if (needed_bytes <= frame->payload.size_bytes) {

@@ -29,8 +29,8 @@ struct structdb_frame {
 
 /* `bytes` may end before the frame does, or run past it. `why` gets the reason if the sight is
  * neither a message nor too early. */
-structdb_frame structdb_frame_examine(const structdb_wire *wire, structdb_bytes bytes,
-                                      GError **why);
+void structdb_frame_examine(structdb_frame *frame, const structdb_wire *wire, structdb_bytes bytes,
+                            GError **why);
 
 /* The same for bytes that must be exactly one frame. */
 structdb_frame structdb_frame_examine_whole(const structdb_wire *wire, structdb_bytes bytes,

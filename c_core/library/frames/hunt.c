@@ -51,13 +51,19 @@ static bool is_better(const attempt *a, const attempt *b) {
   return a->finding != b->finding ? a->finding > b->finding : a->frame.sight > b->frame.sight;
 }
 
-static attempt try_each_wire(const structdb_parser *self) {
-  attempt best = {0};
+/* Returns the better of the two attempts, which it takes turns to fill. */
+static const attempt *try_each_wire(const structdb_parser *self, attempt attempts[2]) {
+  structdb_bytes held = structdb_parser_held(self);
+  attempt *best = NULL;
   for (size_t i = 0; i < self->wires->len; i++) {
-    attempt next = {
-        .frame = structdb_frame_examine(self->wires->pdata[i], structdb_parser_held(self), NULL)};
-    next.finding = classify(self, &next.frame);
-    if (!i || is_better(&next, &best))
+    const structdb_wire *wire = self->wires->pdata[i];
+    bool is_last_hope = !best && i + 1 == self->wires->len;
+    if (!is_last_hope && !structdb_wire_may_start_with(wire, *held.data))
+      continue;
+    attempt *next = &attempts[best == attempts];
+    structdb_frame_examine(&next->frame, wire, held, NULL);
+    next->finding = classify(self, &next->frame);
+    if (!best || is_better(next, best))
       best = next;
   }
   return best;
@@ -67,7 +73,7 @@ static attempt try_each_wire(const structdb_parser *self) {
 static GError *explain(const structdb_parser *self, const structdb_frame *frame) {
   GError *why = NULL;
   if (frame->sight != STRUCTDB_SIGHT_MESSAGE)
-    structdb_frame_examine(frame->wire, structdb_parser_held(self), &why);
+    structdb_frame_examine(&(structdb_frame){0}, frame->wire, structdb_parser_held(self), &why);
   return why;
 }
 
@@ -162,11 +168,11 @@ static structdb_outcome believe(structdb_parser *self, const structdb_frame *fra
 }
 
 static structdb_outcome weigh(structdb_parser *self, const structdb_frame *frame) {
+  if (frame->wire->checksum_bytes)
+    return believe(self, frame, 0);
   structdb_scene scene = scene_of(self);
   size_t next_at = 0;
-  structdb_belief belief = frame->wire->checksum_bytes
-                               ? STRUCTDB_BELIEVED
-                               : structdb_evidence_weigh(&scene, frame, &next_at);
+  structdb_belief belief = structdb_evidence_weigh(&scene, frame, &next_at);
   if (belief == STRUCTDB_UNDECIDED)
     return STRUCTDB_NEEDS_BYTES;
   if (belief == STRUCTDB_BELIEVED)
@@ -204,13 +210,14 @@ static structdb_outcome stop(structdb_parser *self) {
 }
 
 static structdb_outcome look_once(structdb_parser *self) {
-  attempt best = try_each_wire(self);
-  switch (best.finding) {
-  case CANDIDATE: return weigh(self, &best.frame);
-  case INCOMPLETE: return wait_or_give_up(self, &best.frame);
-  case UNPROVEN: return note_unproven(self, &best.frame);
-  case BAD_CHECKSUM: return note_bad_checksum(self, &best.frame);
-  default: return skip_header(self, &best.frame, "it is no frame");
+  attempt attempts[2];
+  const attempt *best = try_each_wire(self, attempts);
+  switch (best->finding) {
+  case CANDIDATE: return weigh(self, &best->frame);
+  case INCOMPLETE: return wait_or_give_up(self, &best->frame);
+  case UNPROVEN: return note_unproven(self, &best->frame);
+  case BAD_CHECKSUM: return note_bad_checksum(self, &best->frame);
+  default: return skip_header(self, &best->frame, "it is no frame");
   }
 }
 

@@ -2,6 +2,7 @@
 #include "library/frames/options.h"
 #include "library/frames/state.h"
 
+#include "library/frames/express.h"
 #include <string.h>
 
 static structdb_outcome look(structdb_parser *self) {
@@ -23,7 +24,7 @@ static structdb_outcome look(structdb_parser *self) {
     return structdb_next_by_delimiter(self);
   if (wire->quirks.is_headless && !wire->sync_bits)
     return structdb_next_record(self);
-  return structdb_next_by_header(self);
+  return structdb_express_take(self) ? STRUCTDB_FOUND_FRAME : structdb_next_by_header(self);
 }
 
 structdb_error *structdb_parser_next(structdb_parser *parser, const structdb_frame **frame) {
@@ -104,6 +105,7 @@ static structdb_parser *create_empty(void) {
 
 static void add_wire(structdb_parser *self, structdb_wire *wire) {
   g_ptr_array_add(self->wires, wire);
+  structdb_express_add_wire(self, wire);
   self->allows_gaps |= wire->allows_gaps;
   const GArray *columns = wire->quirks.is_headless ? NULL : structdb_decoder_columns(wire->header);
   unsigned earlier_count = self->header_columns->len;

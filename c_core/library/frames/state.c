@@ -4,12 +4,6 @@
 
 #include <inttypes.h>
 
-void structdb_parser_consume(structdb_parser *self, size_t size_bytes) {
-  self->start += size_bytes;
-  self->offset_bytes += size_bytes;
-  self->searched_bytes = 0;
-}
-
 structdb_outcome structdb_parser_report(structdb_parser *self, structdb_code code,
                                         uint64_t offset_bytes, const char *format, ...) {
   va_list arguments;
@@ -26,7 +20,8 @@ structdb_outcome structdb_parser_skip(structdb_parser *self, size_t size_bytes, 
     self->skip_offset = self->offset_bytes;
   if (!self->skip_reason)
     self->skip_reason = g_steal_pointer(&reason);
-  g_clear_error(&reason);
+  if (reason)
+    g_error_free(reason);
   self->skip_bytes += size_bytes;
   self->is_lost = true;
   structdb_parser_consume(self, size_bytes);
@@ -34,7 +29,7 @@ structdb_outcome structdb_parser_skip(structdb_parser *self, size_t size_bytes, 
 }
 
 void structdb_parser_excuse_skip(structdb_parser *self) {
-  g_clear_error(&self->skip_reason);
+  g_clear_pointer(&self->skip_reason, g_error_free);
   self->skip_bytes = 0;
 }
 

@@ -22,7 +22,10 @@ typedef struct structdb_suspect {
 
 struct structdb_parser {
   GPtrArray *wires;
-  GPtrArray *header_columns; /* the names of every wire's, each once */
+  GPtrArray *header_columns;               /* the names of every wire's, each once */
+  bool starts[256];                        /* the bytes that a frame may start with */
+  int sole_start;                          /* that byte, if there is just one; else -1 */
+  const structdb_wire *express_wires[256]; /* by such a byte; see express.h */
   bool allows_gaps;
   GString *buffer;
   size_t start;          /* of the bytes that are not used yet */
@@ -58,7 +61,11 @@ static inline bool structdb_parser_is_quiet(const structdb_parser *self) {
   return self->paused || self->finished;
 }
 
-void structdb_parser_consume(structdb_parser *self, size_t size_bytes);
+static inline void structdb_parser_consume(structdb_parser *self, size_t size_bytes) {
+  self->start += size_bytes;
+  self->offset_bytes += size_bytes;
+  self->searched_bytes = 0;
+}
 
 structdb_outcome structdb_parser_report(structdb_parser *self, structdb_code code,
                                         uint64_t offset_bytes, const char *format, ...)

@@ -83,13 +83,22 @@ static uint64_t sent_id(const structdb_wire *self, uint64_t id) {
   return structdb_case_matches(id, read, width_bits) ? read : id;
 }
 
+static size_t fixed_bytes(const structdb_plan *plan) {
+  return plan->root.variable || plan->has_tail
+             ? 0
+             : (size_t)((MAX(plan->root.reach_bits, plan->root.size_bits) + 7) / 8);
+}
+
 static bool add_message(structdb_wire *self, const structdb_protocol *protocol,
                         const structdb_listing *listing, structdb_decoder *decoder,
                         GError **error) {
   const structdb_type *type = listing->type;
   structdb_message *message = g_new(structdb_message, 1);
-  *message = (structdb_message){*listing, sent_id(self, listing->id), decoder,
+  *message = (structdb_message){*listing,
+                                sent_id(self, listing->id),
+                                decoder,
                                 structdb_json_quote(type->name ? type->name : type->id),
+                                fixed_bytes(&decoder->plan),
                                 structdb_protocol_holds_header(protocol, type)};
   g_ptr_array_add(self->messages, message);
   self->has_extras |= listing->has_extra;
@@ -100,6 +109,8 @@ static bool add_message(structdb_wire *self, const structdb_protocol *protocol,
                             type->id, (int64_t)listing->id,
                             protocol->name ? "" : "; choose one with --map");
   g_hash_table_insert(self->by_id, &message->sent_id, message);
+  if (message->sent_id < G_N_ELEMENTS(self->by_small_id))
+    self->by_small_id[message->sent_id] = message;
   size_t type_bytes = structdb_header_bytes(&decoder->plan);
   if (message->holds_header && type_bytes < self->header_bytes)
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "'%s' is too small to hold the header",

@@ -11,7 +11,8 @@ typedef struct structdb_message {
   uint64_t sent_id; /* what the id expression gives for it */
   structdb_decoder *decoder;
   char *json_name;
-  bool holds_header; /* it is decoded from the frame's first byte */
+  size_t fixed_bytes; /* of every payload, or 0 if its data decide */
+  bool holds_header;  /* it is decoded from the frame's first byte */
 } structdb_message;
 
 /* What only the options of a parser can ask for. */
@@ -34,7 +35,8 @@ typedef struct structdb_wire {
   size_t checksum_bytes;
   bool has_extras; /* some message feeds one more byte to the checksum */
   GHashTable *by_id;
-  GPtrArray *messages; /* in order of id */
+  const structdb_message *by_small_id[512]; /* the same, sooner */
+  GPtrArray *messages;                      /* in order of id */
   structdb_framing framing;
   bool fills_short, cuts_long, allows_gaps;
 } structdb_wire;
@@ -48,6 +50,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_wire, structdb_wire_free)
 /* One for each of the database's protocols that are named, joined by commas. The list owns them. */
 GPtrArray *structdb_wires_open(const structdb_db *db, const char *protocols, unsigned flags,
                                GError **error);
+
+/* NULL if no type has that id. */
+static inline const structdb_message *structdb_wire_message(const structdb_wire *wire, int64_t id) {
+  if (!wire->id.expression)
+    return wire->messages->pdata[0];
+  return (uint64_t)id < G_N_ELEMENTS(wire->by_small_id) ? wire->by_small_id[id]
+                                                        : g_hash_table_lookup(wire->by_id, &id);
+}
+
+static inline bool structdb_wire_may_start_with(const structdb_wire *wire, uint8_t byte) {
+  return !wire->sync_bytes || (byte & wire->sync_mask[0]) == wire->sync_values[0];
+}
 
 /* The bytes of a header that come before any open array. */
 size_t structdb_header_bytes(const structdb_plan *header);

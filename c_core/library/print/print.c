@@ -4,6 +4,7 @@
 #include "library/print/quote.h"
 #include "library/print/scalar.h"
 
+#include "library/print/plain.h"
 #include <errno.h>
 
 enum { TEXT_ELEMENTS_PER_LINE = 16 };
@@ -32,6 +33,17 @@ static bool print_target(structdb_sink *sink, const structdb_value *pointer, boo
   return true;
 }
 
+static void print_key(structdb_sink *sink, const structdb_node *member, bool is_first) {
+  size_t size_bytes = member->json_key_bytes - is_first;
+  if (size_bytes > STRUCTDB_SHORT_KEY_BYTES) {
+    structdb_sink_bytes(sink, member->json_key + is_first, size_bytes);
+    return;
+  }
+  char *at = structdb_sink_room(sink, STRUCTDB_SHORT_KEY_BYTES);
+  memcpy(at, member->json_key + is_first, STRUCTDB_SHORT_KEY_BYTES);
+  structdb_sink_advance(sink, at + size_bytes);
+}
+
 /* Returns whether the object is still empty. */
 static bool print_json_members(structdb_sink *sink, const structdb_value *record, bool empty) {
   const structdb_node *only = structdb_selected(record->node, record->record, record->offset_bits);
@@ -42,8 +54,9 @@ static bool print_json_members(structdb_sink *sink, const structdb_value *record
       empty = print_json_members(sink, &member, empty);
       continue;
     }
-    structdb_sink_bytes(sink, node->json_key + empty, node->json_key_bytes - empty);
-    print_json(sink, &member);
+    print_key(sink, node, empty);
+    if (!structdb_print_plain(sink, &member))
+      print_json(sink, &member);
     empty = false;
   }
   return empty;
@@ -55,15 +68,14 @@ static void print_json_elements(structdb_sink *sink, const structdb_value *array
   bool is_bytes = element->kind == STRUCTDB_VALUE_UNSIGNED && element->size_bits == 8;
   structdb_bytes bytes =
       structdb_bytes_slice(array->record, array->offset_bits, is_bytes ? count * 8 : 0);
-  for (uint64_t i = 0; i < count; i++) {
+  if (bytes.size_bytes)
+    structdb_print_byte_numbers(sink, bytes);
+  for (uint64_t i = bytes.size_bytes; i < count; i++) {
     if (i)
       structdb_sink_char(sink, ',');
-    if (i < bytes.size_bytes) {
-      structdb_sink_decimal(sink, bytes.data[i], false);
-    } else {
-      structdb_value value = structdb_value_child(array, element, i);
+    structdb_value value = structdb_value_child(array, element, i);
+    if (!structdb_print_plain(sink, &value))
       print_json(sink, &value);
-    }
   }
 }
 

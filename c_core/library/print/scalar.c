@@ -4,6 +4,7 @@
 #include "library/print/exact.h"
 #include "library/print/quote.h"
 
+#include "library/print/plain.h"
 #include <inttypes.h>
 
 static const char *enumerator(const structdb_enumeration *enumeration, uint64_t value) {
@@ -60,13 +61,10 @@ void structdb_print_scalar(structdb_sink *sink, const structdb_value *value,
                            structdb_format format) {
   bool json = format == STRUCTDB_FORMAT_JSON;
   char text[STRUCTDB_NUMBER_BYTES];
-  if (value->node->is_exact && structdb_print_if_inexact(sink, value, format))
+  if (structdb_print_plain(sink, value) ||
+      (value->node->is_exact && structdb_print_if_inexact(sink, value, format)))
     return;
   switch (value->kind) {
-  case STRUCTDB_VALUE_SIGNED:
-  case STRUCTDB_VALUE_UNSIGNED:
-    structdb_sink_decimal(sink, structdb_value_bits(value), value->node->is_signed);
-    break;
   case STRUCTDB_VALUE_BOOL:
     structdb_sink_text(sink, structdb_value_bits(value) ? "true" : "false");
     break;

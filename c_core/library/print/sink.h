@@ -3,6 +3,8 @@
 #ifndef STRUCTDB_LIBRARY_PRINT_SINK_H
 #define STRUCTDB_LIBRARY_PRINT_SINK_H
 
+#include "library/decode/digits.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -54,29 +56,23 @@ static inline void structdb_sink_text(structdb_sink *sink, const char *text) {
   structdb_sink_bytes(sink, text, strlen(text));
 }
 
-static inline void structdb_sink_decimal(structdb_sink *sink, uint64_t number, bool is_signed) {
-  if (sizeof sink->buffer - sink->used < 24)
+/* For writing straight into the buffer: take room, write, and say where the text ended. */
+static inline char *structdb_sink_room(structdb_sink *sink, size_t size_bytes) {
+  if (sizeof sink->buffer - sink->used < size_bytes)
     structdb_sink_drain(sink);
-  char *at = sink->buffer + sink->used;
-  if (is_signed && (int64_t)number < 0) {
-    *at++ = '-';
-    number = 0 - number;
-  }
-  if (number < 1000) {
-    /* Device bytes are as good as random, so a branch on their length would be guessed wrong. */
-    unsigned small = (unsigned)number;
-    *at = (char)('0' + small / 100);
-    at += small >= 100;
-    *at = (char)('0' + small / 10 % 10);
-    at += small >= 10;
-    *at++ = (char)('0' + small % 10);
-  } else {
-    for (uint64_t rest = number; rest; rest /= 10)
-      at++;
-    for (char *digit = at; number; number /= 10)
-      *--digit = (char)('0' + number % 10);
-  }
-  sink->used = (size_t)(at - sink->buffer);
+  return sink->buffer + sink->used;
+}
+
+static inline void structdb_sink_advance(structdb_sink *sink, const char *end) {
+  sink->used = (size_t)(end - sink->buffer);
+}
+
+static inline void structdb_sink_decimal(structdb_sink *sink, uint64_t number, bool is_signed) {
+  char *at = structdb_sink_room(sink, 32);
+  uint64_t is_negative = is_signed & number >> 63;
+  *at = '-';
+  structdb_sink_advance(sink, structdb_digits_write_any(
+                                  at + is_negative, (number ^ (0 - is_negative)) + is_negative));
 }
 
 #endif

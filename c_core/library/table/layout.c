@@ -32,13 +32,6 @@ static uint64_t longest(const designer *self, const structdb_path *path) {
   return most;
 }
 
-static bool is_in_every_record(const structdb_path *path) {
-  for (size_t i = 0; i + 1 < path->step_count; i++)
-    if (path->steps[i].node->control || is_open(path->steps[i].node))
-      return false;
-  return true;
-}
-
 /* Protocols that share a table share the columns that their headers have in common. */
 static size_t find_or_add_column(designer *self, const char *path) {
   structdb_arena *arena = &self->table->arena;
@@ -62,7 +55,7 @@ static size_t find_or_add_column(designer *self, const char *path) {
 static void add_value(designer *self, const structdb_path *path) {
   size_t index = find_or_add_column(self, path->text);
   const structdb_node *node = structdb_path_end(path);
-  bool is_fixed = is_in_every_record(path);
+  bool is_fixed = structdb_path_is_in_every_record(path);
   g_array_index(self->columns, structdb_column, index).sources[self->wire] =
       (structdb_source){*path, is_fixed ? node : NULL, structdb_path_offset_bits(path)};
   structdb_cell_needs *needs = &g_array_index(self->needs, structdb_cell_needs, index);

@@ -18,7 +18,7 @@ typedef struct stream {
   structdb_parser *parser;
   structdb_decoder *decoder; /* of the one type that is printed; NULL if all messages are */
   structdb_tables *tables;
-  GHashTable *tally;
+  structdb_tally *tally;
   uint64_t printed;
   int64_t waited_us; /* for bytes, since the last frame */
   GError *failure;   /* to write a table */
@@ -123,9 +123,10 @@ static structdb_error *print_payload(const stream *self, const structdb_frame *f
 static void print(stream *self, const structdb_frame *frame) {
   const structdb_stream_options *options = self->options;
   self->waited_us = 0;
+  const structdb_type *type = structdb_frame_type(frame);
   if (self->tally)
-    structdb_tally_add(self->tally, structdb_frame_type(frame));
-  if (options->only && structdb_frame_type(frame) != options->only)
+    structdb_tally_add(self->tally, type, structdb_frame_id(frame));
+  if (options->only && type != options->only)
     return;
   self->printed++;
   if (self->tables) {
@@ -174,15 +175,17 @@ static void print_all(stream *self) {
   while (wants_more(self)) {
     const structdb_frame *frame = NULL;
     structdb_error *damage = structdb_parser_next(self->parser, &frame);
-    if (damage)
+    if (damage) {
       report_damage(self, structdb_error_message(damage));
-    else if (frame)
+      structdb_error_free(damage);
+    } else if (frame) {
       print(self, frame);
-    else if (structdb_parser_is_done(self->parser) || (structdb_signals_caught() && self->paused))
+    } else if (structdb_parser_is_done(self->parser) ||
+               (structdb_signals_caught() && self->paused)) {
       break;
-    else
+    } else {
       feed(self);
-    structdb_error_free(damage);
+    }
   }
   if (self->input.error && wants_more(self))
     report_damage(self, self->input.error->message);
@@ -227,7 +230,7 @@ bool structdb_stream_decode(const structdb_db *db, const structdb_stream_options
   bool ok = run(&self, db, error);
   structdb_input_close(&self.input);
   ok &= structdb_tables_close(self.tables, error);
-  g_clear_pointer(&self.tally, g_hash_table_unref);
+  g_clear_pointer(&self.tally, structdb_tally_free);
   g_clear_error(&self.failure);
   structdb_decoder_destroy(self.decoder);
   structdb_parser_destroy(self.parser);

@@ -5,15 +5,36 @@
 #include <inttypes.h>
 #include <string.h>
 
-GHashTable *structdb_tally_new(void) {
-  return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+typedef struct entry {
+  const structdb_type *type;
+  uint64_t count;
+} entry;
+
+struct structdb_tally {
+  GHashTable *entries; /* by type */
+  entry *recent[256];  /* by the low byte of the id, which spares most frames the lookup */
+};
+
+structdb_tally *structdb_tally_new(void) {
+  structdb_tally *tally = g_new0(structdb_tally, 1);
+  tally->entries = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  return tally;
 }
 
-void structdb_tally_add(GHashTable *tally, const structdb_type *type) {
-  uint64_t *count = g_hash_table_lookup(tally, type);
-  if (!count)
-    g_hash_table_insert(tally, (structdb_type *)type, count = g_new0(uint64_t, 1));
-  ++*count;
+void structdb_tally_free(structdb_tally *tally) {
+  g_hash_table_unref(tally->entries);
+  g_free(tally);
+}
+
+void structdb_tally_add(structdb_tally *tally, const structdb_type *type, int64_t id) {
+  entry **found = &tally->recent[(uint8_t)id];
+  if (!*found || (*found)->type != type)
+    *found = g_hash_table_lookup(tally->entries, type);
+  if (!*found) {
+    *found = g_memdup2(&(entry){type, 0}, sizeof(entry));
+    g_hash_table_insert(tally->entries, (structdb_type *)type, *found);
+  }
+  (*found)->count++;
 }
 
 const char *structdb_message_name(const structdb_type *type) {
@@ -24,7 +45,8 @@ static int compare_names(const void *left, const void *right) {
   return strcmp(structdb_message_name(left), structdb_message_name(right));
 }
 
-char *structdb_tally_text(GHashTable *tally, const structdb_parser *parser, const char *skipped) {
+char *structdb_tally_text(const structdb_tally *tally, const structdb_parser *parser,
+                          const char *skipped) {
   static const struct {
     structdb_count which;
     const char *noun, *after;
@@ -39,11 +61,11 @@ char *structdb_tally_text(GHashTable *tally, const structdb_parser *parser, cons
                            structdb_text_plural(count), totals[i].after);
   }
   g_string_append(text, skipped);
-  g_autoptr(GList) types = g_list_sort(g_hash_table_get_keys(tally), compare_names);
+  g_autoptr(GList) types = g_list_sort(g_hash_table_get_keys(tally->entries), compare_names);
   for (const GList *each = types; each; each = each->next) {
     g_autofree char *name = structdb_text_clean(structdb_message_name(each->data), -1);
     g_string_append_printf(text, "\n%10" PRIu64 "  %s",
-                           *(uint64_t *)g_hash_table_lookup(tally, each->data), name);
+                           ((entry *)g_hash_table_lookup(tally->entries, each->data))->count, name);
   }
   return g_string_free(text, FALSE);
 }
