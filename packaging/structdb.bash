@@ -7,6 +7,8 @@ _structdb() {
         choices=$(structdb --help | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p')
     elif [[ $current == -* ]]; then
         choices=$(structdb "$command" --help 2>/dev/null | sed '/^Example/,$d' | grep -o -- '--[a-z][a-z-]*')
+    elif [[ $COMP_CWORD == 2 && $command == export ]]; then
+        choices=wireshark
     elif [[ $COMP_CWORD == 3 && $command =~ ^(decode|encode|show|graph)$ ]]; then
         # compgen expands its words, so only plain names may reach it.
         choices=$(structdb show "${COMP_WORDS[2]}" --all --format json 2>/dev/null |

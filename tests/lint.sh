@@ -12,6 +12,8 @@ sources dev .ci/run '*.sh' '*.bash' scan-build-configs/structdb-scan-build | xar
 sources '*.py' ':!tests/lit' | xargs /usr/bin/python3 -m flake8
 /usr/bin/python3 -m mypy --cache-dir "$build/mypy" --no-error-summary
 
+"$build/bin/structdb" export wireshark tests/compat/v2/database.xml checked | luacheck --quiet -
+
 tests/layers.sh
 
 read -ra libraries <<<"$(pkg-config --cflags glib-2.0 libxml-2.0 python3 | sed 's/-I/-isystem/g')"

@@ -1,15 +1,15 @@
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.14)
 
 configure_file(config.h.in generated/config.h)
-file(GLOB page_files CONFIGURE_DEPENDS views/page/*)
-add_custom_command(OUTPUT generated/page.h
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/views/page -DOUTPUT=generated/page.h
-          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
-  DEPENDS ${page_files} VERBATIM)
+file(GLOB embedded CONFIGURE_DEPENDS views/page/* export/lua/*)
+add_custom_command(OUTPUT generated/embedded.h
+  COMMAND ${CMAKE_COMMAND} -DTOOLS=${CMAKE_CURRENT_SOURCE_DIR} -DOUTPUT=generated/embedded.h
+          -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${embedded} VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/recorder/recorder.c)
-add_library(structdb_tools STATIC ${sources} generated/page.h)
+add_library(structdb_tools STATIC ${sources} generated/embedded.h)
 target_include_directories(structdb_tools PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(structdb_tools PUBLIC structdb_frontend PkgConfig::jansson)
 structdb_layer(structdb_tools OFFERS
@@ -17,7 +17,7 @@ structdb_layer(structdb_tools OFFERS
   decode/choose.h decode/stream.h
   diff/change.h diff/diff.h
   encode/lines.h encode/outlet.h migrate/migrate.h peek/options.h peek/peek.h
- 
+  export/wireshark.h
   json/json.h
   lint/lint.h
   merge/inputs.h

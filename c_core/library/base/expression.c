@@ -1,6 +1,7 @@
 #include "library/base/expression.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 100 };
@@ -252,6 +253,31 @@ const structdb_expression *structdb_expression_parse(const char *text, structdb_
 
 bool structdb_expression_is_name(const structdb_expression *expression) {
   return expression->root->operation == NAME;
+}
+
+static void write_words(GString *words, const term *each) {
+  static const char *const others[] = {
+      [CHOOSE] = "?", [NEGATE] = "negate", [INVERT] = "~", [NOT] = "!"};
+  if (each->operation == NUMBER)
+    g_string_append_printf(words, "#%" PRIx64 " ", (uint64_t)each->number);
+  else if (each->operation == NAME)
+    g_string_append_printf(words, "$%" PRId64 " ", each->number + 1);
+  else if (each->operation == TO_SIGNED || each->operation == TO_UNSIGNED)
+    g_string_append_printf(words, "%sint%" PRId64 " ", each->operation == TO_SIGNED ? "" : "u",
+                           each->number);
+  else if (each->operation <= NOT)
+    g_string_append_printf(words, "%s ", others[each->operation]);
+  for (size_t i = 0; i < G_N_ELEMENTS(binaries); i++)
+    if (binaries[i].operation == each->operation)
+      g_string_append_printf(words, "%s ", binaries[i].sign);
+  for (size_t i = 0; i < G_N_ELEMENTS(each->operands) && each->operands[i]; i++)
+    write_words(words, each->operands[i]);
+}
+
+char *structdb_expression_words(const structdb_expression *expression) {
+  GString *words = g_string_new(NULL);
+  write_words(words, expression->root);
+  return g_strchomp(g_string_free(words, FALSE));
 }
 
 typedef struct evaluator {

@@ -25,6 +25,10 @@ const structdb_expression *structdb_expression_parse(const char *text, structdb_
 bool structdb_expression_evaluate(const structdb_expression *expression, const int64_t *values,
                                   int64_t *result);
 
+/* As words with each operator before its operands: "| << $1 #8 $2" is `a << 8 | b`. Names count
+ * from 1, and numbers are hexadecimal. The caller frees the text. */
+char *structdb_expression_words(const structdb_expression *expression);
+
 /* Whether the whole expression is one name. */
 bool structdb_expression_is_name(const structdb_expression *expression);
 

@@ -153,6 +153,7 @@ static bool plan_member(planner *self, structdb_node *node, const structdb_membe
   node->transparent = true;
   if (member->name)
     set_name(self, node, member->name);
+  node->description = member->description;
   node->cases = &member->hints->cases;
   at.big_endian = structdb_member_reads_big_endian(member);
   at.offset_bits += member->offset_bits;

@@ -43,7 +43,7 @@ typedef struct structdb_node {
   structdb_encoding encoding;
   const structdb_enumeration *enumeration;
   const structdb_scale *scale; /* of a FLOAT that is worked out from what is stored */
-  const char *unit;
+  const char *unit, *description;
   structdb_value_kind stored_kind;
   struct structdb_node *children; /* a record's members, or an array's one element */
   size_t child_count;

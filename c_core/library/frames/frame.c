@@ -5,16 +5,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* The bytes between the start of a final open array and its record's sizeof. */
-static size_t tail_padding(const structdb_plan *plan) {
-  const structdb_node *root = &plan->root;
-  if (!plan->has_tail || root->size_bits <= root->reach_bits)
-    return 0;
-  return (size_t)((root->size_bits - root->reach_bits) / 8);
-}
-
 size_t structdb_frame_padding(const structdb_wire *wire, const structdb_plan *plan) {
-  return wire->quirks.is_padded ? tail_padding(plan) : 0;
+  return wire->quirks.is_padded ? structdb_tail_padding(plan) : 0;
 }
 
 bool structdb_frame_measure(const structdb_wire *wire, const structdb_plan *plan,
@@ -35,16 +27,6 @@ static bool fail_to_fit(const structdb_plan *plan, size_t given_bytes, size_t ne
                           plan->type->id, needed_bytes);
 }
 
-/* Senders differ on a flexible record's tail padding, so unless it is stated, any of it may come.
- */
-static size_t spare_bytes_allowed(const structdb_wire *wire, const structdb_plan *plan) {
-  if (wire->quirks.is_padded)
-    return 0;
-  bool has_counted_tail = plan->has_tail && !plan->takes_rest;
-  size_t rounding_bytes = has_counted_tail ? (size_t)MAX(plan->type->align_bytes, 1) - 1 : 0;
-  return MAX(tail_padding(plan), rounding_bytes);
-}
-
 /* Whether the record's size is one number, and enough of it has come to tell which. */
 static bool has_exact_size(const structdb_plan *plan, structdb_bytes so_far) {
   if (plan->has_tail)
@@ -61,7 +43,7 @@ static bool whole_payload_fits(const structdb_frame *frame, GError **why) {
     return false;
   if (given_bytes < needed_bytes)
     return wire->fills_short || fail_to_fit(plan, given_bytes, needed_bytes, why);
-  bool is_too_long = given_bytes - needed_bytes > spare_bytes_allowed(wire, plan);
+  bool is_too_long = given_bytes - needed_bytes > frame->message->spare_bytes;
   return !is_too_long || wire->cuts_long || fail_to_fit(plan, given_bytes, needed_bytes, why);
 }
 

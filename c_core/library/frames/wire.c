@@ -83,6 +83,23 @@ static uint64_t sent_id(const structdb_wire *self, uint64_t id) {
   return structdb_case_matches(id, read, width_bits) ? read : id;
 }
 
+size_t structdb_tail_padding(const structdb_plan *plan) {
+  const structdb_node *root = &plan->root;
+  if (!plan->has_tail || root->size_bits <= root->reach_bits)
+    return 0;
+  return (size_t)((root->size_bits - root->reach_bits) / 8);
+}
+
+/* Senders differ on a flexible record's tail padding, so unless it is stated, any of it may come.
+ */
+static size_t spare_bytes_allowed(const structdb_wire *wire, const structdb_plan *plan) {
+  if (wire->quirks.is_padded)
+    return 0;
+  bool has_counted_tail = plan->has_tail && !plan->takes_rest;
+  size_t rounding_bytes = has_counted_tail ? (size_t)MAX(plan->type->align_bytes, 1) - 1 : 0;
+  return MAX(structdb_tail_padding(plan), rounding_bytes);
+}
+
 static size_t fixed_bytes(const structdb_plan *plan) {
   return plan->root.variable || plan->has_tail
              ? 0
@@ -99,6 +116,7 @@ static bool add_message(structdb_wire *self, const structdb_protocol *protocol,
                                 decoder,
                                 structdb_json_quote(type->name ? type->name : type->id),
                                 fixed_bytes(&decoder->plan),
+                                spare_bytes_allowed(self, &decoder->plan),
                                 structdb_protocol_holds_header(protocol, type)};
   g_ptr_array_add(self->messages, message);
   self->has_extras |= listing->has_extra;
@@ -149,6 +167,7 @@ structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protoc
                           .cuts_long = protocol->cuts_long,
                           .allows_gaps = protocol->allows_gaps};
   structdb_arena_init(&self->arena);
+  self->name = structdb_arena_text(&self->arena, protocol->name);
   structdb_summer_init(&self->summer, &protocol->checksum);
   self->header = structdb_decoder_new(db, protocol->header, NULL, flags, error);
   if (!self->header || !set_header(self, protocol, error) ||

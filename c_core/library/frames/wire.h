@@ -12,6 +12,7 @@ typedef struct structdb_message {
   structdb_decoder *decoder;
   char *json_name;
   size_t fixed_bytes; /* of every payload, or 0 if its data decide */
+  size_t spare_bytes; /* that may follow a payload's last value */
   bool holds_header;  /* it is decoded from the frame's first byte */
 } structdb_message;
 
@@ -23,6 +24,7 @@ typedef struct structdb_wire_quirks {
 } structdb_wire_quirks;
 
 typedef struct structdb_wire {
+  const char *name; /* NULL if options describe it */
   structdb_arena arena;
   structdb_wire_quirks quirks;
   structdb_decoder *header;
@@ -62,6 +64,9 @@ static inline const structdb_message *structdb_wire_message(const structdb_wire 
 static inline bool structdb_wire_may_start_with(const structdb_wire *wire, uint8_t byte) {
   return !wire->sync_bytes || (byte & wire->sync_mask[0]) == wire->sync_values[0];
 }
+
+/* The bytes between the start of a final open array and its record's sizeof. */
+size_t structdb_tail_padding(const structdb_plan *plan);
 
 /* The bytes of a header that come before any open array. */
 size_t structdb_header_bytes(const structdb_plan *header);

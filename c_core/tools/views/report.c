@@ -1,6 +1,6 @@
 /* Pours a database into the page that views/page/ holds. */
+#include "embedded.h"
 #include "library/base/text.h"
-#include "page.h"
 #include "tools/views/views.h"
 
 #include <string.h>
@@ -45,13 +45,13 @@ static void write_data(const structdb_db *db, const char *title, FILE *stream) {
 }
 
 void structdb_report_write(const structdb_db *db, const char *title, FILE *stream) {
-  g_auto(GStrv) parts = g_strsplit((const char *)structdb_page_html, "%%", -1);
+  g_auto(GStrv) parts = g_strsplit((const char *)structdb_embedded_html, "%%", -1);
   for (char **part = parts; *part; part++) {
     if (!strcmp(*part, "DATA"))
       write_data(db, title, stream);
     else if (!strcmp(*part, "STYLE"))
-      fputs((const char *)structdb_page_css, stream);
+      fputs((const char *)structdb_embedded_css, stream);
     else
-      fputs(!strcmp(*part, "SCRIPT") ? (const char *)structdb_page_js : *part, stream);
+      fputs(!strcmp(*part, "SCRIPT") ? (const char *)structdb_embedded_js : *part, stream);
   }
 }

@@ -1,0 +1,178 @@
+#include "tools/export/wireshark.h"
+
+#include "embedded.h"
+#include "library/frames/wire.h"
+#include "tools/export/literals.h"
+#include "tools/export/nodes.h"
+
+#include <inttypes.h>
+
+enum { MAX_NODES = 200000 };
+
+static bool write_formula(GString *lua, const char *key, const structdb_formula *formula,
+                          GError **error) {
+  if (!formula->expression)
+    return true;
+  g_autofree char *words = structdb_expression_words(formula->expression);
+  g_string_append_printf(lua, "\n  %s={", key);
+  structdb_lua_text(lua, "words", words);
+  g_string_append(lua, "members={");
+  for (size_t i = 0; i < formula->expression->name_count; i++) {
+    const structdb_path *path = &formula->members[i];
+    if (!structdb_path_is_in_every_record(path))
+      return structdb_fail(error,
+                           "a dissector cannot take its %s from '%s', which a header may lack", key,
+                           path->text);
+    g_string_append_c(lua, '{');
+    structdb_lua_write_number(lua, structdb_path_end(path), structdb_path_offset_bits(path));
+    g_string_append(lua, "},");
+  }
+  g_string_append(lua, "}},");
+  return true;
+}
+
+static void write_bytes(GString *lua, const char *key, const uint8_t *bytes, size_t count) {
+  g_string_append_printf(lua, "%s={", key);
+  for (size_t i = 0; i < count; i++)
+    g_string_append_printf(lua, "%u,", bytes[i]);
+  g_string_append(lua, "},");
+}
+
+/* Lua's bit operations take 32 bits with a sign. */
+static void write_crc_half(GString *lua, const structdb_summer *summer, const char *half,
+                           unsigned shift) {
+  g_string_append_printf(lua, "\n    start_%s=%" PRId32 ",table_%s={", half,
+                         (int32_t)(summer->start >> shift), half);
+  for (size_t i = 0; i < G_N_ELEMENTS(summer->table); i++)
+    g_string_append_printf(lua, "%" PRId32 ",", (int32_t)(summer->table[i] >> shift));
+  g_string_append(lua, "},");
+}
+
+static void write_checksum(GString *lua, const structdb_wire *wire) {
+  const structdb_checksum *spec = &wire->summer.spec;
+  g_string_append(lua, "\n  checksum={");
+  structdb_lua_text(lua, "kind", structdb_checksum_names[spec->kind]);
+  structdb_lua_integer(lua, "bits", (int64_t)wire->checksum_bytes * 8);
+  structdb_lua_integer(lua, "from", (int64_t)spec->from_bytes);
+  structdb_lua_flag(lua, "big", spec->big_endian);
+  if (spec->kind == STRUCTDB_CHECKSUM_CRC) {
+    structdb_lua_integer(lua, "width", (int64_t)spec->width_bits);
+    structdb_lua_flag(lua, "reflect", spec->reflect);
+    structdb_lua_hex(lua, "xorout", spec->xorout);
+    write_crc_half(lua, &wire->summer, "low", 0);
+    write_crc_half(lua, &wire->summer, "high", 32);
+  }
+  g_string_append(lua, "},");
+}
+
+static void write_message(structdb_lua_nodes *nodes, const structdb_message *message) {
+  GString *lua = nodes->lua;
+  const structdb_plan *plan = &message->decoder->plan;
+  g_string_append(lua, "\n  {");
+  structdb_lua_hex(lua, "id", message->sent_id);
+  if (message->listing.has_extra)
+    g_string_append_printf(lua, "extra=\"\\%u\",", message->listing.extra);
+  structdb_lua_flag(lua, "holds_header", message->holds_header);
+  structdb_lua_flag(lua, "takes_rest", plan->takes_rest);
+  structdb_lua_integer(
+      lua, "least_bits",
+      (int64_t)MAX(plan->root.reach_bits, plan->has_tail ? 0 : plan->root.size_bits));
+  structdb_lua_integer(lua, "spare_bytes", (int64_t)message->spare_bytes);
+  structdb_lua_write_plan(nodes, plan);
+  g_string_append(lua, "},");
+}
+
+/* Wireshark stops at once if a protocol has a name that a filter could not use. Free the name. */
+static char *filter_name(const char *protocol) {
+  g_autofree char *name =
+      g_strcanon(g_ascii_strdown(protocol, -1), G_CSET_a_2_z G_CSET_DIGITS "_-", '_');
+  bool is_unfit =
+      g_regex_match_simple("^([^a-z].*|.|all|and|any|bitand|bitwise_and|contains|eq|ne|ge|gt|le|lt|"
+                           "a(ll|ny)_(eq|ne)|in|matches|not|or|xor|true|false|inf|infinity|nan)$",
+                           name, 0, 0);
+  return g_strconcat(is_unfit ? "structdb_" : "", name, NULL);
+}
+
+static bool write_wire(structdb_lua_nodes *nodes, const structdb_wire *wire, GError **error) {
+  GString *lua = nodes->lua;
+  g_autofree char *name = filter_name(wire->name);
+  g_string_append(lua, "\n{");
+  structdb_lua_text(lua, "name", wire->name);
+  structdb_lua_text(lua, "filter_name", name);
+  structdb_lua_text(lua, "framing", wire->framing ? structdb_framing_names[wire->framing] : NULL);
+  structdb_lua_integer(lua, "header_bytes", (int64_t)wire->header_bytes);
+  write_bytes(lua, "sync_mask", wire->sync_mask, wire->sync_bytes);
+  write_bytes(lua, "sync_values", wire->sync_values, wire->sync_bytes);
+  structdb_lua_flag(lua, "has_extras", wire->has_extras);
+  structdb_lua_flag(lua, "fills_short", wire->fills_short);
+  structdb_lua_flag(lua, "cuts_long", wire->cuts_long);
+  if (!write_formula(lua, "id", &wire->id, error) ||
+      !write_formula(lua, "length", &wire->length, error) ||
+      !write_formula(lua, "trailer", &wire->trailer, error))
+    return false;
+  if (wire->checksum_bytes)
+    write_checksum(lua, wire);
+  g_string_append(lua, "\n  header={");
+  structdb_lua_write_plan(nodes, &wire->header->plan);
+  g_string_append(lua, "},\n  messages={");
+  for (size_t i = 0; i < wire->messages->len && nodes->count <= MAX_NODES; i++)
+    write_message(nodes, wire->messages->pdata[i]);
+  g_string_append(lua, "}},");
+  return nodes->count <= MAX_NODES ||
+         structdb_fail_as(error, STRUCTDB_ERROR_LIMIT,
+                          "the dissector is beyond the limit of %d fields", MAX_NODES);
+}
+
+static void write_ports(GString *lua, const char *transport, const GArray *ports) {
+  g_string_append_printf(lua, "%s={", transport);
+  for (size_t i = 0; i < ports->len; i++)
+    g_string_append_printf(lua, "%" PRIu64 ",", g_array_index(ports, uint64_t, i));
+  g_string_append(lua, "},");
+}
+
+static void warn_of_doubts(const structdb_wire *wire, const structdb_dissector_options *options) {
+  for (size_t i = 0; i <= wire->messages->len; i++) {
+    const structdb_message *message = i ? wire->messages->pdata[i - 1] : NULL;
+    const structdb_type *type = message ? message->listing.type : wire->header->plan.type;
+    if (!type->uncertain)
+      continue;
+    g_autofree char *text =
+        g_strdup_printf("the layout of '%s' is uncertain: %s", type->id, type->uncertain);
+    options->report("warning", text);
+  }
+}
+
+char *structdb_wireshark_dissector(const structdb_db *db, const structdb_dissector_options *options,
+                                   GError **error) {
+  g_autoptr(GPtrArray) wires = structdb_wires_open(db, options->protocols, 0, error);
+  if (!wires)
+    return NULL;
+  g_autoptr(GString) lua = g_string_new(NULL);
+  g_autoptr(GPtrArray) enumerations = g_ptr_array_new();
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  structdb_lua_nodes nodes = {lua, enumerations, 0};
+  g_string_printf(
+      lua,
+      "-- A Wireshark dissector, written by `structdb export wireshark`. Do not edit it.\n"
+      "-- Its messages have the fingerprint %s.\n"
+      "local design = {wires={",
+      structdb_db_messages_fingerprint(db));
+  bool allows_gaps = false;
+  for (size_t i = 0; i < wires->len; i++) {
+    const structdb_wire *wire = wires->pdata[i];
+    if (!g_hash_table_add(names, (char *)wire->name))
+      continue;
+    if (!write_wire(&nodes, wire, error))
+      return NULL;
+    warn_of_doubts(wire, options);
+    allows_gaps |= wire->allows_gaps;
+  }
+  g_string_append(lua, "},");
+  structdb_lua_write_enumerations(&nodes);
+  g_string_append(lua, "\nports={");
+  write_ports(lua, "udp", options->udp_ports);
+  write_ports(lua, "tcp", options->tcp_ports);
+  g_string_append(lua, "},");
+  structdb_lua_flag(lua, "allows_gaps", allows_gaps);
+  return g_strconcat(lua->str, "}\n", structdb_embedded_lua, NULL);
+}
