@@ -32,6 +32,7 @@ const Argument Arguments[] = {
     {"graph", &Options::CallGraphOutput, "embedded.CallGraph:Output", nullptr},
     {"profile", &Options::Profile, "", nullptr},
     {"manifest", &Options::Manifest, "", nullptr},
+    {"batch", &Options::Batch, "", nullptr},
     {"chunks", &Options::Chunks, "", nullptr},
     {"questions", &Options::Questions, "", nullptr},
     {"declared", &Options::Declared, "", nullptr},

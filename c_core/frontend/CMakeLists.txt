@@ -20,4 +20,4 @@ structdb_layer(structdb_frontend OFFERS
   toolchain/charset.h toolchain/compilation.h toolchain/features.h toolchain/harmless.h toolchain/imitation.h
   toolchain/invocation.h toolchain/launcher.h toolchain/option.h toolchain/probe.h toolchain/profile.h
   toolchain/search.h
-  unit/manifest.h unit/unit.h)
+  unit/batch.h unit/manifest.h unit/opening.h unit/unit.h)

@@ -138,6 +138,12 @@ void FileView::convertMainFile() {
     compat::replaceMainFile(CI, Name, (*Text)->getBuffer());
 }
 
+void noteFilesRead(const SourceManager &SM, structdb_manifest &Manifest) {
+  compat::forEachFile(SM, [&](StringRef Path, StringRef Text) {
+    structdb_manifest_add_file(&Manifest, Path.str().c_str(), Text.data(), Text.size());
+  });
+}
+
 void watchFiles(CompilerInstance &CI, const structdb_profile *Profile,
                 structdb_manifest *Manifest) {
   auto View = llvm::makeIntrusiveRefCnt<FileView>(CI, Profile, Manifest);

@@ -13,6 +13,9 @@ namespace structdb {
 void watchFiles(clang::CompilerInstance &CI, const structdb_profile *Profile,
                 structdb_manifest *Manifest);
 
+// Adds each file that has been read so far.
+void noteFilesRead(const clang::SourceManager &SM, structdb_manifest &Manifest);
+
 // The folder of Clang's own headers.
 std::string clangFolder(const clang::CompilerInstance &CI);
 

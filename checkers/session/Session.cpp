@@ -9,6 +9,8 @@
 #include "host/path.h"
 
 #include "checkers/parse/Files.h"
+#include "checkers/parse/Sharing.h"
+#include "frontend/toolchain/charset.h"
 #include "library/model/sent.h"
 #include "clang/Basic/TargetInfo.h"
 
@@ -53,6 +55,8 @@ void Session::start(CompilerInstance &CI, const Options &Chosen) {
 bool Session::open(GError **Error) {
   if (!structdb_rules_parse(Chosen.Disable.c_str(), &Disabled, Error))
     return false;
+  if (!readBatch(Error))
+    return false;
   Manifest.reset(structdb_manifest_create());
   structdb_abi Abi{};
   if (!Chosen.Profile.empty() || !Chosen.Compiler.empty()) {
@@ -85,7 +89,22 @@ bool Session::open(GError **Error) {
   bool WantsOnlyTypes = !Chosen.Manifest.empty() && !Chosen.Calls;
   SkipsBodies = WantsOnlyTypes && Abi.gcc && !Abi.cxx;
   CI.getFrontendOpts().SkipFunctionBodies |= SkipsBodies;
+  if (Batch && Profile && structdb_charsets_of(Profile.get()).input)
+    leaveBatch();
+  if (Batch)
+    shareParse(CI, *Batch, *Manifest);
   return true;
+}
+
+bool Session::readBatch(GError **Error) {
+  if (Chosen.Batch.empty())
+    return true;
+  // A precompiled header or a module has locations of its own.
+  if (CI.getASTContext().getExternalSource() || CI.getLangOpts().Modules)
+    leaveBatch();
+  Batch.reset(structdb_batch_read(Chosen.Batch.c_str(), Error));
+  Chosen.Manifest = Batch ? Batch->first->manifest : "";
+  return Batch != nullptr;
 }
 
 void Session::describeTarget() {
@@ -216,13 +235,12 @@ void Session::recordCalls() {
 }
 
 bool Session::writeManifest(GError **Error) {
-  compat::forEachFile(CI.getSourceManager(), [&](StringRef Path, StringRef Text) {
-    structdb_manifest_add_file(Manifest.get(), Path.str().c_str(), Text.data(), Text.size());
-  });
+  noteFilesRead(CI.getSourceManager(), *Manifest);
   if (Chosen.Types &&
       !structdb_unit_write_chunks(&Types->db(), Chosen.Chunks.c_str(), Manifest->chunks, Error))
     return false;
-  return structdb_manifest_write(Manifest.get(), Chosen.Manifest.c_str(), Error);
+  return structdb_manifest_write(Manifest.get(),
+                                 Batch ? Batch->first->manifest : Chosen.Manifest.c_str(), Error);
 }
 
 bool Session::write(GError **Error) {
@@ -240,25 +258,31 @@ bool Session::write(GError **Error) {
                              Chosen.Output.c_str(), Chosen.OutputDir.c_str(), Error);
 }
 
-void Session::finish() {
-  Session *Self = std::exchange(Current, nullptr);
-  if (!Self || !Self->Parsed)
-    return;
+void Session::conclude() {
   // The analyzer has done these already, unless it is not running or has skipped the file.
-  if (Self->Chosen.Types)
-    Self->sweep(/*Everything=*/true, [&](const structdb_finding &Finding, SourceLocation Loc) {
-      Self->report(DiagnosticsEngine::Warning, Loc, findingText(Finding));
+  if (Chosen.Types)
+    sweep(/*Everything=*/true, [&](const structdb_finding &Finding, SourceLocation Loc) {
+      report(DiagnosticsEngine::Warning, Loc, findingText(Finding));
     });
-  if (Self->Chosen.Variables && Self->Chosen.Declared.empty())
-    Self->Types->addVariables(Self->CI.getASTContext().getTranslationUnitDecl());
-  if (Self->Chosen.Calls)
-    Self->recordCalls();
-  if (!Self->Parsed)
+  if (Chosen.Variables && Chosen.Declared.empty())
+    Types->addVariables(CI.getASTContext().getTranslationUnitDecl());
+  if (Chosen.Calls)
+    recordCalls();
+  // A batch has no exit status for each unit, so there a manifest must mean success.
+  if (!Parsed || (Batch && (Batch->count > 1 || CI.getDiagnostics().hasErrorOccurred())))
     return;
   GError *Error = nullptr;
-  if (!structdb_db_check_limits(&Self->Types->db(), &Error) || !Self->write(&Error))
-    Self->report(DiagnosticsEngine::Error, {}, std::string("StructDB: ") + Error->message);
+  if (!structdb_db_check_limits(&Types->db(), &Error) || !write(&Error))
+    report(DiagnosticsEngine::Error, {}, std::string("StructDB: ") + Error->message);
   g_clear_error(&Error);
+}
+
+void Session::finish() {
+  Session *Self = std::exchange(Current, nullptr);
+  if (Self && Self->Parsed)
+    Self->conclude();
+  if (Self && Self->Batch)
+    leaveBatch();
 }
 
 } // namespace structdb

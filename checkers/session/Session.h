@@ -22,6 +22,7 @@ struct Options {
   std::string CallGraphOutput;
   // How `structdb scan` talks to a unit. `Declared` is set if the unit is a config's `declare`.
   std::string Profile, Manifest, Chunks, Questions, Declared;
+  std::string Batch; // a file that names several units and their manifests
 };
 
 class Session {
@@ -49,6 +50,8 @@ public:
 private:
   bool open(GError **Error);
   bool readConfig(GError **Error);
+  bool readBatch(GError **Error);
+  void conclude();
   void applyConfig();
   bool write(GError **Error);
   bool writeManifest(GError **Error);
@@ -68,6 +71,7 @@ private:
   bool RecordedCalls = false;
   Owned<structdb_profile> Profile;
   Owned<structdb_manifest> Manifest;
+  Owned<structdb_batch> Batch;
   Owned<structdb_config> Config;
   Owned<structdb_questions> Questions;
   Owned<structdb_db> Configured; // the unit's types with the config applied

@@ -9,6 +9,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Basic/Version.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Lexer.h"
 #include "clang/StaticAnalyzer/Core/AnalyzerOptions.h"
 
 namespace structdb::compat {
@@ -68,6 +69,15 @@ template <typename Visitor> void forEachFile(const clang::SourceManager &SM, Vis
     Visit(It->first->getName(), *Text);
 #endif
   }
+}
+
+// For a lexer that is at the start of its file.
+inline void seekLine(clang::Lexer &Reader, unsigned Offset) {
+#if CLANG_VERSION_MAJOR >= 15
+  Reader.seek(Offset, /*IsAtStartOfLine=*/true);
+#else
+  Reader.skipOver(Offset - Reader.getCurrentBufferOffset());
+#endif
 }
 
 inline void replaceFile(clang::CompilerInstance &CI, llvm::StringRef Path, llvm::StringRef Text) {

@@ -4,6 +4,7 @@
 
 #include "frontend/config/questions.h"
 #include "frontend/toolchain/profile.h"
+#include "frontend/unit/batch.h"
 #include "frontend/unit/manifest.h"
 #include "library/model/model.h"
 
@@ -15,6 +16,7 @@ namespace structdb {
 struct Release {
   void operator()(structdb_profile *Profile) const { structdb_profile_free(Profile); }
   void operator()(structdb_manifest *Manifest) const { structdb_manifest_free(Manifest); }
+  void operator()(structdb_batch *Batch) const { structdb_batch_free(Batch); }
   void operator()(structdb_db *Db) const { structdb_db_close(Db); }
   void operator()(structdb_config *Config) const { structdb_config_free(Config); }
   void operator()(structdb_questions *Questions) const { structdb_questions_free(Questions); }

@@ -92,7 +92,14 @@ static PyObject *type_at(PyObject *object, PyObject *arguments) {
   return native_describe(type);
 }
 
-static PyMethodDef methods[] = {{"summary", summary, METH_NOARGS, NULL},
+/* It never changes, so a copy of whatever holds it may share it. */
+static PyObject *share(PyObject *object, G_GNUC_UNUSED PyObject *memo) {
+  Py_INCREF(object);
+  return object;
+}
+
+static PyMethodDef methods[] = {{"__deepcopy__", share, METH_O, NULL},
+                                {"summary", summary, METH_NOARGS, NULL},
                                 {"find", find, METH_VARARGS, NULL},
                                 {"type_at", type_at, METH_VARARGS, NULL},
                                 {0}};

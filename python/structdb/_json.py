@@ -18,7 +18,7 @@ def _plain(value: Any) -> Any:
     if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, Frame):
-        return {"type": value.type, "id": value.id, "header": value.header, "payload": value.payload}
+        return _plain({"type": value.type, "id": value.id, "header": value.header, "payload": value.payload})
     if isinstance(value, Mapping):
         return {key: _plain(member) for key, member in value.items()}
     if isinstance(value, Sequence):

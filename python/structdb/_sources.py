@@ -47,12 +47,13 @@ def _live_descriptor(file: Any) -> int | None:
 class Reader:
     def __init__(self, source: Source) -> None:
         self._file: Any = source
-        self._is_own = isinstance(source, (str, os.PathLike))
+        self._is_own = False
         if isinstance(source, (str, os.PathLike)):
             try:
                 self._file = io.FileIO(source)
             except (OSError, ValueError) as cause:
                 raise Error(f"cannot open the source: {cause}", Code.IO) from cause
+            self._is_own = True
         elif isinstance(source, io.TextIOBase):
             raise Error("the source is open as text; open it with 'rb'", Code.INVALID)
         elif hasattr(source, "makefile"):
@@ -73,7 +74,9 @@ class Reader:
                 return None
             self.is_quiet = False
             piece = self._read_some()
-        except (OSError, ValueError, EOFError) as cause:
+        except Error:
+            raise
+        except Exception as cause:  # each kind of source has its own
             raise Error(f"cannot read the source: {cause}", Code.IO) from cause
         return piece if piece is None or isinstance(piece, bytes) else checked_view(piece).tobytes()
 
@@ -82,7 +85,12 @@ class Reader:
             # A port has no end: it gives no bytes when its own timeout has passed.
             return self._file.read(max(1, min(self._file.in_waiting, PIECE_BYTES))) or None
         # A buffered file's read would wait for a whole piece.
-        return getattr(self._file, "read1", self._file.read)(PIECE_BYTES)
+        read = getattr(self._file, "read1", self._file.read)
+        piece = read(PIECE_BYTES)
+        # If it is non-blocking, it gives no bytes both when there are none yet and at the end.
+        if piece == b"" and self._descriptor is not None and not os.get_blocking(self._descriptor):
+            return read(PIECE_BYTES) if self._wait() else None
+        return piece
 
     def _wait(self) -> bool:
         if self._descriptor is not None:
@@ -97,3 +105,6 @@ class Reader:
     def close(self) -> None:
         if self._is_own:
             self._file.close()
+
+    def __del__(self) -> None:
+        self.close()

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import threading
 import time
 import warnings
-from typing import Generator, Iterator, NamedTuple
+from typing import Iterator, NamedTuple
 
 from ._errors import Code, Error
 from ._native import Frame, Parser
@@ -27,7 +28,7 @@ class Stream:
         self.parser = parser
         self.reader = reader
         self._is_strict = is_strict
-        self._damage: Error | None = None
+        self._damage = ""  # the latest
         self._has_ended = False
         self._frames_seen = 0
         self._waited_seconds = 0.0
@@ -36,16 +37,17 @@ class Stream:
         return Counts(*self.parser.state()[0])
 
     def note(self, damage: Error) -> None:
+        earlier, self._damage = self._damage, str(damage)
         if self._is_strict:
             raise damage
-        if not self._damage:
+        if not earlier:
             warnings.warn(f"damage in the stream is skipped and counted; the first is {damage}", RuntimeWarning, stacklevel=3)
-        self._damage = damage
 
     def feed(self) -> bool:
         """Gives the parser the next piece. Returns False if no frame can follow."""
         (frames, _, _, _), is_done = self.parser.state()
         if is_done and not self._has_ended:
+            self._has_ended = True
             raise Error(f"cannot find the next frame after the damage {self._damage}", Code.MALFORMED)
         if is_done:
             return False
@@ -64,32 +66,34 @@ class Stream:
         return True
 
 
-def _generate(stream: Stream) -> Generator[Frame, None, None]:
-    try:
-        while True:
-            try:
-                yield from stream.parser
-            except Error as damage:
-                stream.note(damage)
-                continue
-            if not stream.feed():
-                return
-    finally:
-        stream.reader.close()
-
-
 class Frames(Iterator[Frame]):
-    """A stream's frames, each as it arrives."""
+    """A stream's frames, each as it arrives. It can go on after an error."""
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
-        self._frames = _generate(stream)
+        self._is_open = True
+        self._feeding = threading.Lock()
 
     def __next__(self) -> Frame:
+        while self._is_open:
+            try:
+                frame = next(self._stream.parser, None)
+            except Error as damage:
+                self._stream.note(damage)
+                continue
+            if frame is not None:
+                return frame
+            self._feed()
+        raise StopIteration
+
+    def _feed(self) -> None:
+        if not self._feeding.acquire(blocking=False):
+            raise Error("the stream is being read already", Code.INVALID)
         try:
-            return next(self._frames)
-        except ValueError as cause:
-            raise Error("the stream is being read already", Code.INVALID) from cause
+            if not self._stream.feed():
+                self.close()
+        finally:
+            self._feeding.release()
 
     @property
     def counts(self) -> Counts:
@@ -97,5 +101,5 @@ class Frames(Iterator[Frame]):
 
     def close(self) -> None:
         """Ends the iteration, and closes the file if the source was a path."""
-        self._frames.close()
+        self._is_open = False
         self._stream.reader.close()

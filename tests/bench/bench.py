@@ -8,16 +8,21 @@ from pathlib import Path
 
 from databases import decode, diff
 from flight import mavlink
-from scanning import scale, trees
+from scanning import scale, tree, trees
 
 PARTS = {part.__name__: part for part in (decode, diff, trees, scale)}
 
 parser = argparse.ArgumentParser("./dev bench", description=__doc__)
-parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; all of them if nothing is asked for")
+parser.add_argument("parts", nargs="*", metavar="PART_OR_TREE",
+                    help=f"{', '.join(PARTS)}, or the folder of a compile_commands.json; all the parts if nothing is asked for")
 parser.add_argument("--mavlink", nargs=2, type=lambda text: Path(text).resolve(), metavar=("HEADERS", "LOG"),
                     help="MAVLink's c_library_v2 and a .tlog file; pymavlink must be on PYTHONPATH")
 asked = parser.parse_args()
-jobs = [PARTS[name] for name in asked.parts] + ([partial(mavlink, *asked.mavlink)] if asked.mavlink else [])
+for name in asked.parts:
+    if name not in PARTS and not Path(name).exists():
+        parser.error(f"{name} is neither a part nor a path")
+jobs = [PARTS.get(name) or partial(tree, Path(name).resolve()) for name in asked.parts]
+jobs += [partial(mavlink, *asked.mavlink)] if asked.mavlink else []
 for job in jobs or PARTS.values():
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -1,9 +1,12 @@
 """Scans, beside Clang's own parse of the same units."""
 
+import functools
 import json
 import os
 import shlex
+import subprocess
 from pathlib import Path
+from typing import Any, Optional
 
 from timing import race, report, shell
 
@@ -27,46 +30,51 @@ def make_tree(units: int, header: str, own_records: int = 1) -> None:
     Path("compile_commands.json").write_text(json.dumps(entries))
 
 
-def device_header() -> str:
-    macros = "".join(f"#define DEVICE_BIT{i} (1UL << {i % 32}) /* Bit {i} */\n" for i in range(10000))
-    inlines = "".join(f"static inline uint32_t get{i}(block{i % 400}_t *b) {{ return (b->reg1 & DEVICE_BIT{i}) != 0; }}\n" for i in range(2000))
-    return records("block", 400) + macros + inlines
+def syntax_only(entry: dict[str, Any]) -> Optional[list[str]]:
+    """Clang's command for a unit of GCC's, with the flags that it can take. None for assembly."""
+    if not entry["file"].endswith((".c", ".cc", ".cpp")):
+        return None
+    compiler, *words = entry.get("arguments") or shlex.split(entry["command"])
+    takes_value = ("-D", "-U", "-I", "-iquote", "-isystem", "-include")
+    flags = [word for before, word in zip(["", *words], words)
+             if before in takes_value or word.startswith((*takes_value, "-std", "-mcpu", "-mthumb", "-mfpu", "-mfloat-abi", "-mmcu"))]
+    return [CLANG, "-fsyntax-only", "-w", *target_of(compiler), *(flag for flag in flags if flag != "-mthumb-interwork"), entry["file"]]
 
 
-def each_unit(template: str) -> str:
-    """A script that runs `template` on each unit, with the flags that a rival tool can take."""
-    lines = []
-    for entry in json.loads(Path("compile_commands.json").read_text()):
-        flags = [word for word in entry["arguments"] if word.startswith(("-D", "-I", "-std", "-mcpu", "-mthumb"))]
-        if entry["file"].endswith(".c"):
-            lines.append(template.format(shlex.join([*flags, "-w", entry["file"]])))
-    return "\n".join(lines)
+@functools.cache
+def target_of(compiler: str) -> list[str]:
+    header = shell(f"echo '#include <string.h>' | {shlex.quote(compiler)} -M -xc -").replace("\\", "").split()
+    library = next(path for path in header if path.endswith("/string.h"))
+    return ["--target=" + shell(f"{shlex.quote(compiler)} -dumpmachine").strip(), "-isystem", os.path.dirname(library)]
 
 
-def race_tree(title: str, edited: str) -> None:
-    target = "--target=arm-none-eabi -isystem /usr/lib/arm-none-eabi/include"
-    shell(SCAN)
+def parse_all(entries: list[dict[str, Any]]) -> int:
+    """Returns the number of units that Clang refuses."""
+    commands = [(syntax_only(entry), entry["directory"]) for entry in entries]
+    return sum(subprocess.run(command, cwd=folder, stderr=subprocess.DEVNULL).returncode != 0 for command, folder in commands if command)
+
+
+def tree(path: Path) -> None:
+    """`path` is a compile_commands.json, or its folder. Nothing is written there."""
+    listing = path / "compile_commands.json" if path.is_dir() else path
+    entries = json.loads(listing.read_text())
+    scan = f"structdb scan -p {shlex.quote(str(listing))} -o db.xml"
+    summary = shell(f"/usr/bin/time -f %M -o peak {scan}").splitlines()[-1]
     seconds = race({
-        "clang -fsyntax-only": each_unit(f"{CLANG} {target} -fsyntax-only {{}}"),
-        "scan -j 1 --no-cache": f"{SCAN} -j 1 --no-cache",
-        "scan -j 2 --no-cache": f"{SCAN} -j 2 --no-cache",
-        "rescan, nothing changed": f"{SCAN} -j 1",
-        "CastXML": each_unit(f"castxml --castxml-output=1 {target} -o cast.xml {{}}"),
-        "gcc -g, then pahole": each_unit(f"{GCC} -g -fno-eliminate-unused-debug-types -c -o g.o {{}}; pahole g.o >/dev/null || :"),
+        "clang -fsyntax-only": lambda: parse_all(entries),
+        "scan -j 1, cold": f"{scan} -j 1 --cache-dir $(mktemp -d -p .)",
+        "scan -j 2, cold": f"{scan} -j 2 --cache-dir $(mktemp -d -p .)",
+        "rescan, nothing changed": f"{scan} -j 1",
     }, 5)
-    report(title, seconds)
-    cold = seconds["scan -j 1 --no-cache"]
-    print(f"  -j 2 is {cold / seconds['scan -j 2 --no-cache']:.2f} x as fast; a rescan takes {seconds['rescan, nothing changed'] / cold:.3f} x")
-    print("  after editing one source:", shell(f"echo >> {edited}; {SCAN}").strip())
+    report(f"{listing.parent.name}: {summary}", seconds)
+    cold = seconds["scan -j 1, cold"]
+    print(f"  -j 2 is {cold / seconds['scan -j 2, cold']:.2f} x as fast; a rescan takes {seconds['rescan, nothing changed'] / cold:.3f} x of a cold scan")
+    print(f"  the largest process peaks at {int(Path('peak').read_text()) / 1024:.0f} MiB; Clang alone refuses {parse_all(entries)} units")
 
 
 def trees() -> None:
-    make_tree(20, device_header())
-    race_tree("20 units that share a large device header", "u0.c")
-    shell("tar -xf $(dpkg -L ubertooth-firmware-source | grep '\\.tar')")
-    os.chdir(next(Path().glob("*/bluetooth_rxtx")))
-    shell("bear -- make")
-    race_tree("Ubertooth", "bluetooth_rxtx.c")
+    shell("tar -xf $(dpkg -L ubertooth-firmware-source | grep '\\.tar') && cd */bluetooth_rxtx && bear -- make")
+    tree(next(Path().resolve().glob("*/bluetooth_rxtx")))
 
 
 def scale() -> None:

@@ -94,6 +94,7 @@ def decode(type_name, data, *options, status=0):
 def refuse(word):
     raise AssertionError(f"{word} is not JSON")
 
+
 def encode(name, *values, options=(), status=0):
     """Encodes each value as a JSON line."""
     return structdb("encode", "db.xml", name, *options, stdin="".join(json.dumps(value) + "\n" for value in values), status=status)

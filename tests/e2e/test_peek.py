@@ -124,7 +124,8 @@ def test_dumps():
     build(flags="-Os -Wl,-Tdata=0x20000000")
     run("arm-none-eabi-objcopy -O binary -j .data f.elf ram.bin")
     ram = write("ram.bin", Path("ram.bin").read_bytes().replace(b"\x0b\0\x0c\0", b"\x63\0\x0c\0")).read_bytes()
-    run("for kind in ihex srec; do objcopy -I binary -O $kind --change-addresses 0x20000000 ram.bin ram.$kind; done; objcopy -I binary -O ihex ram.bin zero.hex")
+    run("for kind in ihex srec; do objcopy -I binary -O $kind --change-addresses 0x20000000 ram.bin ram.$kind; done; "
+        "objcopy -I binary -O ihex ram.bin zero.hex")
     write("low.bin", ram[:13])
     write("high.bin", ram[13:])
     for places in (["ram.bin@0x20000000"], ["ram.ihex"], ["ram.srec@0x20000000"], ["zero.hex@0x20000000"], ["low.bin@0x20000000", "high.bin@0x2000000d"]):

@@ -83,11 +83,13 @@ def test_random_records(cc):
 
 
 HINTED = SOURCE + r"""enum mode { BACK = -2, RUN = 3 }; enum fault { HOT = 1, STALL = 4 };
-/* structdb: id=9 */
-struct burst { uint8_t kind, count; int8_t mode : 3; /* structdb: enum=mode */ uint8_t faults : 4; /* structdb: enum=fault */
+/* A burst. structdb: id=9 */
+struct burst { uint8_t kind, count; int8_t mode : 3; /* A state. structdb: enum=mode */ uint8_t faults : 4; /* structdb: enum=fault */
   float gain; /* ]] "quoted" \" .. os.exit(7) --[[ 100%s é. structdb: unit='%s"' */
   union { /* structdb: select=kind */ int16_t celsius; /* structdb: case=0 scale=1/16 offset=-40 unit=°C */ uint16_t mv; /* structdb: case=default */ };
-  int64_t a$b; int16_t samples[]; /* structdb: count=count */ };
+  char tag[2]; /* A tag. */
+  _Bool on; /* A switch. */
+  int64_t a$b; /* structdb: enum=fault */ int16_t samples[]; /* structdb: count=count */ };
 """
 
 
@@ -101,9 +103,12 @@ def test_hints_names_and_filters(cc):
     for words in ["celsius: -12.5 °C", "= mode: BACK (-2)", "= STALL: True", "= HOT: False", "latitude: 12.3456789 deg", "[1] samples: -2", r"words: é\nÿ"]:
         assert words in text
     assert text.count("celsius:") == text.count("mv:") == 1
-    for test in ["burst.gain == 0.1", "burst.faults.STALL == 1", 'burst.mode == -2', 'burst.faults == "STALL"', "burst.samples == -2", f"burst.a_b == {-2 ** 62 - 1}", "note"]:
+    for test in ["burst.gain == 0.1", "burst.faults.STALL == 1", 'burst.mode == -2', 'burst.faults == "STALL"',
+                 "burst.samples == -2", f"burst.a_b == {-2 ** 62 - 1}", "burst.a_b.HOT == 1", "note"]:
         assert tshark(payloads, "-Y", f"link.{test}", "-T", "fields", "-e", "frame.number") == "1\n", test
-    assert r''']] "quoted" \" .. os.exit(7) --[[ 100%s é.''' in run("tshark", "-G", "fields", "-X", "lua_script:link.lua").out
+    listed = "".join(re.findall(r"^F.*\tlink\..*", run("tshark", "-G", "fields", "-X", "lua_script:link.lua").out, re.M))
+    for description in [r''']] "quoted" \" .. os.exit(7) --[[ 100%s é.''', "A burst.", "A tag.", "A state.", "A switch."]:
+        assert description in listed
 
 
 def test_damage_is_expert_information():
@@ -132,6 +137,16 @@ def test_false_headers_do_not_hide_a_frame_that_a_segment_cuts():
     data = b"".join(frame(77, b"", length)[:6] + fix(length) for length in range(30))
     for step in (5, 16, 23):
         assert compare([data[start:start + step] for start in range(0, len(data), step)] + [fix(0)], tcp=True) == 31 * 4
+
+
+def test_damage_in_a_stream_neither_hides_nor_repeats_a_frame():
+    configure()
+    dice = random.Random(3)
+    damaged = [frame(0x0402, b"\1abc", 30000), frame(0x0402, b"\1abc", 40), fix(99)[:9], b"\xb5"]
+    data = b"".join(dice.choice(damaged) + fix(speed) + fix(speed + 1) for speed in range(0, 60, 2))
+    for step in (1, 5, 13, 37, 500):
+        segments = [data[start:start + step] for start in range(0, len(data), step)]
+        assert fields(segments, "link.fix.speed", tcp=True) == [str(speed) for speed in range(60)]
 
 
 @pytest.mark.parametrize("name, shown", [("link", "link"), ("ccsds", "structdb_ccsds"), ("in", "structdb_in"), ("Bus", "bus")])

@@ -15,13 +15,15 @@ const char *const structdb_feature_operators[] = {
 
 /* What C libraries and common headers ask. Any other question costs a run of the compiler. */
 static const char common_attributes[] =
-    "access alias aligned alloc_align alloc_size always_inline artificial assume assume_aligned "
+    "access alias aligned alloc_align alloc_size always_inline argument_with_type_tag artificial "
+    "assume assume_aligned "
     "btf_type_tag cleanup cold const constructor copy counted_by deprecated designated_init error "
     "externally_visible fallthrough flatten format format_arg gnu_inline hot indirect_return leaf "
     "likely lockable malloc may_alias maybe_unused naked no_instrument_function no_sanitize "
     "no_sanitize_address no_stack_protector no_unique_address noclone nodiscard noinline nonnull "
     "nonstring noreturn nothrow packed pure retain returns_nonnull returns_twice "
-    "scalar_storage_order section sentinel unlikely unused used visibility warn_unused_result "
+    "scalar_storage_order section sentinel type_tag_for_datatype unlikely unused used visibility "
+    "warn_unused_result "
     "warning weak";
 static const char common_builtins[] =
     "add_overflow assume assume_aligned bswap16 bswap32 bswap64 choose_expr clz constant_p ctz "

@@ -33,3 +33,14 @@ GPtrArray *structdb_scan_clang_command(const structdb_checker_run *run, const st
   structdb_unit_add_source(unit, true, command);
   return command;
 }
+
+GPtrArray *structdb_scan_batch_command(const structdb_checker_run *run, const structdb_setup *setup,
+                                       const char *batch) {
+  GPtrArray *command = structdb_words_new();
+  structdb_words_add(command, run->clang, NULL);
+  structdb_words_extend(command, setup->batch_flags);
+  add_checker(run, command);
+  structdb_scan_pass(command, "batch", batch);
+  structdb_words_add(command, "-x", setup->language, "/dev/null", NULL);
+  return command;
+}

@@ -16,4 +16,8 @@ typedef struct structdb_checker_run {
 GPtrArray *structdb_scan_clang_command(const structdb_checker_run *run, const structdb_unit *unit,
                                        const structdb_setup *setup);
 
+/* The one for a batch of units with that setup, which the file at `batch` names. */
+GPtrArray *structdb_scan_batch_command(const structdb_checker_run *run, const structdb_setup *setup,
+                                       const char *batch);
+
 #endif

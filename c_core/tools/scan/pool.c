@@ -25,6 +25,7 @@ struct structdb_pool {
   unsigned width;
   double limit_seconds;
   structdb_pool_done *done;
+  void (*on_wait)(void *context);
   void *context;
   sigset_t awaited, old_mask;
   int signal;
@@ -50,6 +51,10 @@ structdb_pool *structdb_pool_create(structdb_pool_limits limits, structdb_pool_d
   return pool;
 }
 
+void structdb_pool_call_while_waiting(structdb_pool *pool, void (*call)(void *context)) {
+  pool->on_wait = call;
+}
+
 static void report(structdb_pool *pool, const worker *ended, int status) {
   char output[MAX_OUTPUT_BYTES];
   ssize_t length = status ? pread(ended->output, output, sizeof output - 1, 0) : 0;
@@ -69,7 +74,9 @@ static void report(structdb_pool *pool, const worker *ended, int status) {
 
 /* Waits for one event: a signal, the end of a worker, or a deadline. */
 static void step(structdb_pool *pool) {
-  int64_t wait_us = G_USEC_PER_SEC;
+  if (pool->on_wait)
+    pool->on_wait(pool->context);
+  int64_t wait_us = G_USEC_PER_SEC / 5;
   for (unsigned i = 0; i < pool->workers->len; i++)
     wait_us =
         MIN(wait_us, g_array_index(pool->workers, worker, i).deadline_us - g_get_monotonic_time());
@@ -83,6 +90,7 @@ static void step(structdb_pool *pool) {
     int status = 0;
     if (waitpid(running->pid, &status, WNOHANG) == running->pid) {
       worker ended = *running;
+      kill(-ended.pid, SIGKILL); /* whatever it has left behind */
       g_array_remove_index(pool->workers, i);
       report(pool, &ended, status);
     } else if (pool->signal || g_get_monotonic_time() >= running->deadline_us) {
@@ -93,8 +101,7 @@ static void step(structdb_pool *pool) {
 }
 
 /* A group of its own lets one kill reach whatever the program has started. */
-static int spawn(const structdb_pool *pool, char **vector, const char *folder, char **environment,
-                 worker *started) {
+static int spawn(char **vector, const char *folder, char **environment, worker *started) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addchdir_np(&actions, folder);
@@ -103,7 +110,9 @@ static int spawn(const structdb_pool *pool, char **vector, const char *folder, c
   posix_spawn_file_actions_adddup2(&actions, started->output, STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &pool->old_mask);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
   int cause = posix_spawn(&started->pid, vector[0], &actions, &attributes, vector, environment);
   posix_spawnattr_destroy(&attributes);
@@ -121,7 +130,7 @@ bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const ch
   started.deadline_us = g_get_monotonic_time() + (int64_t)(pool->limit_seconds * G_USEC_PER_SEC);
   g_autofree char **vector = structdb_words_vector(command);
   g_auto(GStrv) variables = structdb_environment(environment);
-  int cause = started.output < 0 ? errno : spawn(pool, vector, folder, variables, &started);
+  int cause = started.output < 0 ? errno : spawn(vector, folder, variables, &started);
   if (!cause) {
     g_array_append_val(pool->workers, started);
     return true;
@@ -132,6 +141,15 @@ bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const ch
       g_strdup_printf("cannot start Clang in %s: %s", folder, g_strerror(cause));
   pool->done(pool->context, job, failure, "");
   return true;
+}
+
+int structdb_pool_signal(structdb_pool *pool) {
+  sigset_t endings = pool->awaited;
+  sigdelset(&endings, SIGCHLD);
+  int received = sigtimedwait(&endings, NULL, &(struct timespec){0});
+  if (received > 0)
+    pool->signal = received;
+  return pool->signal;
 }
 
 int structdb_pool_finish(structdb_pool *pool) {

@@ -19,10 +19,16 @@ typedef struct structdb_pool_limits {
 structdb_pool *structdb_pool_create(structdb_pool_limits limits, structdb_pool_done *done,
                                     void *context);
 
+/* Has `call` called with the context a few times a second. */
+void structdb_pool_call_while_waiting(structdb_pool *pool, void (*call)(void *context));
+
 /* Waits for a free place, and starts the program with those changes to the environment. Returns
  * false once a signal has come. */
 bool structdb_pool_start(structdb_pool *pool, const GPtrArray *command, const char *folder,
                          const GPtrArray *environment, void *job);
+
+/* The signal that has come, or 0. */
+int structdb_pool_signal(structdb_pool *pool);
 
 /* Waits for all, or after a signal kills all, and frees the pool. Returns the signal, or 0. */
 int structdb_pool_finish(structdb_pool *pool);

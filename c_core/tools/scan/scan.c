@@ -12,23 +12,18 @@
 #include "tools/scan/pool.h"
 #include "tools/scan/toolchain.h"
 
+#include "tools/scan/batches.h"
 #include <glib/gstdio.h>
 #include <string.h>
 #include <utime.h>
 
 enum { MAX_ERROR_LINES = 24, DEFAULT_LIMIT_SECONDS = 300 };
 
-typedef struct job {
-  const structdb_unit *unit;
-  const structdb_setup *setup;
-  char *manifest_path;
-  structdb_manifest *manifest; /* only while it is unproven */
-  bool is_cached;
-} job;
-
-static void advance(structdb_scan *scan) {
+static void show_progress(void *context, unsigned untaken) {
+  structdb_scan *scan = context;
+  scan->shown = MAX(scan->shown, scan->analysed + scan->failures->len + untaken);
   if (scan->options->progress)
-    scan->options->progress(scan->analysed + scan->failures->len, scan->total);
+    scan->options->progress(scan->shown, scan->total);
 }
 
 static bool is_full_cache(const structdb_scan *scan, const char *message) {
@@ -53,7 +48,7 @@ static void fail_unit(structdb_scan *scan, const structdb_unit *unit, const char
   g_autofree char *stored =
       structdb_path_stored(unit->is_declared ? scan->config_path : unit->path, scan->root);
   structdb_merge_missing(scan->db, stored);
-  advance(scan);
+  show_progress(scan, 0);
 }
 
 static bool merge_chunk(structdb_scan *scan, const structdb_unit *unit, const char *name,
@@ -82,7 +77,7 @@ static void list_files(structdb_scan *scan, const structdb_unit *unit, GHashTabl
 }
 
 /* Empties the manifest's findings into the scan's. */
-static bool take(structdb_scan *scan, const job *done, structdb_manifest *manifest,
+static bool take(structdb_scan *scan, const structdb_job *done, structdb_manifest *manifest,
                  GError **error) {
   const structdb_unit *unit = done->unit;
   bool whole = true;
@@ -108,12 +103,13 @@ static bool take(structdb_scan *scan, const job *done, structdb_manifest *manife
     structdb_confirmer_add(scan->confirmer, unit, done->setup, manifest->chunks);
   scan->analysed += !unit->is_declared;
   scan->cached += done->is_cached && !unit->is_declared;
-  advance(scan);
+  show_progress(scan, 0);
   return true;
 }
 
 /* Takes the manifest, now or once the real compiler has checked the unit's types. */
-static bool accept(structdb_scan *scan, job *done, structdb_manifest **manifest, GError **error) {
+static bool accept(structdb_scan *scan, structdb_job *done, structdb_manifest **manifest,
+                   GError **error) {
   if (!*(*manifest)->errors)
     return take(scan, done, *manifest, error);
   if (!structdb_confirmer_add_unproven(scan->confirmer, done->unit, done->setup,
@@ -126,7 +122,7 @@ static bool accept(structdb_scan *scan, job *done, structdb_manifest **manifest,
 
 static void on_done(void *context, void *pointer, const char *failure, const char *output) {
   structdb_scan *scan = context;
-  job *done = pointer;
+  structdb_job *done = pointer;
   if (failure) {
     fail_unit(scan, done->unit, failure, output);
     return;
@@ -137,7 +133,22 @@ static void on_done(void *context, void *pointer, const char *failure, const cha
     fail_unit(scan, done->unit, error->message, output);
 }
 
-static bool start(structdb_scan *scan, structdb_pool *pool, job *next) {
+static structdb_checker_run run_of(const structdb_scan *scan) {
+  const structdb_scan_options *options = scan->options;
+  return (structdb_checker_run){.clang = scan->clang,
+                                .plugin = scan->plugin,
+                                .root = scan->root,
+                                .chunk_folder = scan->cache.folder,
+                                .questions = scan->questions,
+                                .html = options->html,
+                                .disabled = options->disabled,
+                                .calls = options->calls,
+                                .pedantic = options->pedantic,
+                                .variables = options->variables};
+}
+
+/* Fails the unit, or takes it from the cache, or returns false because Clang must read it. */
+static bool settle_without_clang(structdb_scan *scan, structdb_job *next) {
   const structdb_unit *unit = next->unit;
   if (unit->failure || !g_file_test(unit->path, G_FILE_TEST_EXISTS)) {
     fail_unit(scan, unit, unit->failure ? unit->failure : "the file does not exist", "");
@@ -148,28 +159,28 @@ static bool start(structdb_scan *scan, structdb_pool *pool, job *next) {
     fail_unit(scan, unit, setup->error->message, "");
     return true;
   }
-  const structdb_scan_options *options = scan->options;
-  structdb_checker_run run = {.clang = scan->clang,
-                              .plugin = scan->plugin,
-                              .root = scan->root,
-                              .chunk_folder = scan->cache.folder,
-                              .questions = scan->questions,
-                              .html = options->html,
-                              .disabled = options->disabled,
-                              .calls = options->calls,
-                              .pedantic = options->pedantic,
-                              .variables = options->variables};
+  structdb_checker_run run = run_of(scan);
   g_autoptr(GPtrArray) command = structdb_scan_clang_command(&run, unit, setup);
   const char *folder = unit->invocation->folder;
   next->manifest_path = structdb_cache_path(&scan->cache, command, folder, setup->environment);
   g_autoptr(structdb_manifest) manifest =
       scan->cache.temporary ? NULL : structdb_cache_load(&scan->cache, next->manifest_path, folder);
   next->is_cached = true;
-  if (manifest && accept(scan, next, &manifest, NULL))
-    return true;
-  next->is_cached = false;
+  next->is_cached = manifest && accept(scan, next, &manifest, NULL);
+  return next->is_cached;
+}
+
+static bool take_from_batch(void *context, structdb_job *done) {
+  g_autoptr(structdb_manifest) manifest = structdb_manifest_read(done->manifest_path, NULL);
+  return manifest && accept(context, done, &manifest, NULL);
+}
+
+static bool start_alone(structdb_scan *scan, structdb_pool *pool, structdb_job *next) {
+  structdb_checker_run run = run_of(scan);
+  g_autoptr(GPtrArray) command = structdb_scan_clang_command(&run, next->unit, next->setup);
   structdb_scan_pass(command, "manifest", next->manifest_path);
-  return structdb_pool_start(pool, command, folder, setup->environment, next);
+  return structdb_pool_start(pool, command, next->unit->invocation->folder,
+                             next->setup->environment, next);
 }
 
 static structdb_pool_limits limits_of(const structdb_scan_options *options) {
@@ -182,7 +193,7 @@ static void settle_unproven(structdb_scan *scan) {
   if (scan->unproven->len && !scan->signal)
     scan->signal = structdb_confirmer_run(scan->confirmer, true);
   for (size_t i = 0; i < scan->unproven->len; i++) {
-    job *done = scan->unproven->pdata[i];
+    structdb_job *done = scan->unproven->pdata[i];
     g_autoptr(structdb_manifest) manifest = done->manifest;
     const char *objection = structdb_confirmer_objection(scan->confirmer, done->unit);
     g_autoptr(GError) error = NULL;
@@ -199,8 +210,30 @@ static bool should_stop(const structdb_scan *scan) {
   return scan->signal || scan->fatal || scan->cache_is_full;
 }
 
+/* The pool holds signals back from the start, so that the scan can clean up after one. */
+static void run_jobs(structdb_scan *scan, structdb_job *jobs, unsigned count) {
+  structdb_pool *pool = structdb_pool_create(limits_of(scan->options), on_done, scan);
+  g_autoptr(GPtrArray) unread = g_ptr_array_new();
+  for (unsigned i = 0; i < count && !should_stop(scan); i++) {
+    if (!settle_without_clang(scan, &jobs[i]))
+      g_ptr_array_add(unread, &jobs[i]);
+    scan->signal = structdb_pool_signal(pool);
+  }
+  /* The analyzer's HTML reports are made by plain runs. */
+  structdb_checker_run run = run_of(scan);
+  structdb_batching batching = {&run, limits_of(scan->options), scan, take_from_batch,
+                                scan->options->progress ? show_progress : NULL};
+  if (!run.html && !should_stop(scan))
+    scan->signal = structdb_batches_run(&batching, unread);
+  for (unsigned i = 0;
+       i < unread->len && !should_stop(scan) && start_alone(scan, pool, unread->pdata[i]);)
+    i++;
+  int received = structdb_pool_finish(pool);
+  scan->signal = scan->signal ? scan->signal : received;
+}
+
 static void run_units(structdb_scan *scan, bool spares) {
-  g_autofree job *jobs = g_new0(job, scan->units->len);
+  g_autofree structdb_job *jobs = g_new0(structdb_job, scan->units->len);
   unsigned count = 0;
   for (size_t i = 0; i < scan->units->len; i++) {
     const structdb_unit *unit = scan->units->pdata[i];
@@ -210,10 +243,7 @@ static void run_units(structdb_scan *scan, bool spares) {
   }
   for (unsigned i = 0; i < count; i++)
     scan->total += !jobs[i].unit->is_declared;
-  structdb_pool *pool = structdb_pool_create(limits_of(scan->options), on_done, scan);
-  for (unsigned i = 0; i < count && !should_stop(scan) && start(scan, pool, &jobs[i]);)
-    i++;
-  scan->signal = structdb_pool_finish(pool);
+  run_jobs(scan, jobs, count);
   settle_unproven(scan);
   for (unsigned i = 0; i < count; i++)
     g_free(jobs[i].manifest_path);

@@ -40,6 +40,7 @@ typedef struct structdb_scan {
   bool cache_is_full;
   GHashTable *chunks; /* those already merged */
   unsigned settled_findings;
+  unsigned shown; /* as done, by `progress` */
   GError *fatal;
 
   /* The results. */

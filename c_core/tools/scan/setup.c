@@ -7,6 +7,7 @@
 #include "host/process.h"
 #include "library/base/hash.h"
 
+#include "frontend/unit/batch.h"
 #include <string.h>
 
 /* Each table is keyed by all that its answers depend on. */
@@ -22,6 +23,8 @@ struct structdb_setups {
 static structdb_setup *create_setup(void) {
   structdb_setup *setup = g_new0(structdb_setup, 1);
   setup->flags = structdb_words_new();
+  setup->batch_flags = structdb_words_new();
+  setup->macros = g_string_new(NULL);
   setup->environment = structdb_words_new();
   setup->system_folders = structdb_words_new();
   return setup;
@@ -30,6 +33,8 @@ static structdb_setup *create_setup(void) {
 static void free_setup(void *pointer) {
   structdb_setup *setup = pointer;
   g_ptr_array_unref(setup->flags);
+  g_ptr_array_unref(setup->batch_flags);
+  g_string_free(setup->macros, TRUE);
   g_ptr_array_unref(setup->environment);
   g_ptr_array_unref(setup->system_folders);
   g_clear_error(&setup->error);
@@ -106,6 +111,8 @@ static void use_as_given(const structdb_invocation *invocation, structdb_setup *
       structdb_words_add(setup->flags, *flag, NULL);
     }
   }
+  structdb_words_extend(setup->batch_flags, setup->flags);
+  structdb_words_add(setup->batch_flags, "-D" STRUCTDB_MACROS_PLACE, NULL);
   structdb_words_extend(setup->environment, invocation->environment);
   setup->is_clang = setup->is_given = true;
 }
@@ -153,6 +160,33 @@ static structdb_setup *ask_for_search(structdb_setups *self,
   return setup;
 }
 
+static void add_directive(GString *directives, const char *flag, const char *value) {
+  size_t name_bytes = strcspn(value, "=");
+  if (!strcmp(flag, "-U"))
+    g_string_append_printf(directives, "#undef %s\n", value);
+  else
+    g_string_append_printf(directives, "#define %.*s %s\n", (int)name_bytes, value,
+                           value[name_bytes] ? value + name_bytes + 1 : "1");
+}
+
+/* `macros` has a flag and its value in turn. One that might not keep to its line is left to Clang.
+ */
+static void add_macros(structdb_setup *setup, const GPtrArray *macros) {
+  bool are_lines = true;
+  for (size_t i = 1; i < macros->len; i += 2)
+    are_lines &= !strpbrk(macros->pdata[i], "\r\n") && !g_str_has_suffix(macros->pdata[i], "\\");
+  structdb_words_extend(setup->batch_flags, setup->flags);
+  structdb_words_add(setup->batch_flags, "-D" STRUCTDB_MACROS_PLACE, NULL);
+  for (size_t i = 0; i < macros->len; i += 2) {
+    const char *flag = macros->pdata[i];
+    add_macro_flag(setup->flags, flag, macros->pdata[i + 1]);
+    if (are_lines && (!strcmp(flag, "-D") || !strcmp(flag, "-U")))
+      add_directive(setup->macros, flag, macros->pdata[i + 1]);
+    else
+      add_macro_flag(setup->batch_flags, flag, macros->pdata[i + 1]);
+  }
+}
+
 static void imitate(structdb_setups *self, const structdb_unit *unit, structdb_setup *setup) {
   g_autoptr(structdb_compilation) compilation =
       structdb_compilation_resolve(unit->invocation, unit->language, &setup->error);
@@ -173,8 +207,8 @@ static void imitate(structdb_setups *self, const structdb_unit *unit, structdb_s
   setup->machine = structdb_hash_text(0, machine_key);
   structdb_words_extend(setup->flags, shared->flags);
   structdb_words_extend(setup->system_folders, shared->system_folders);
-  for (size_t i = 0; !compilation->is_preprocessed && i < compilation->macros->len; i += 2)
-    add_macro_flag(setup->flags, compilation->macros->pdata[i], compilation->macros->pdata[i + 1]);
+  if (!compilation->is_preprocessed)
+    add_macros(setup, compilation->macros);
   /* What these mean to the real compiler is in the flags already. */
   structdb_words_add(setup->environment, "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
                      "OBJC_INCLUDE_PATH", "OBJCPLUS_INCLUDE_PATH", NULL);

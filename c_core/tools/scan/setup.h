@@ -11,6 +11,10 @@
 
 typedef struct structdb_setup {
   GPtrArray *flags;
+  /* For a batch: `flags` less the macros that may differ among its units, and those as directives.
+   */
+  GPtrArray *batch_flags;
+  GString *macros;
   GPtrArray *environment; /* changes */
   const char *language;
   GPtrArray *system_folders; /* empty if the compiler is the checker's own Clang */

@@ -60,6 +60,30 @@ def test_each_frame_of_a_live_source_comes_at_once(config, cut):
     assert list(db.frames("link", ours.makefile("rb"))) == []
 
 
+def test_a_socket_that_does_not_block_or_times_out():
+    configure()
+    db = structdb.open("db.xml")
+    ours, theirs = socket.socketpair()
+    ours.setblocking(False)
+    theirs.send(fix(1))
+    threading.Timer(0.3, lambda: (theirs.send(fix(2)), theirs.close())).start()
+    assert [each.payload["speed"] for each in db.frames("link", ours.makefile("rb"))] == [1, 2]
+    ours, theirs = socket.socketpair()
+    ours.settimeout(0.01)
+    frames = db.frames("link", ours.makefile("rb", 0))
+    with pytest.raises(structdb.Error, match="timed out"):
+        next(frames)
+    ours.close()
+
+
+def test_a_frame_can_be_changed_and_sent_on():
+    configure()
+    db = structdb.open("db.xml")
+    (received,) = db.frames("link", fix(1))
+    received.payload["speed"] = numpy.uint16(9)
+    assert db.encode("link", received) == fix(9)
+
+
 def test_memory_is_constant():
     configure()
     db = structdb.open("db.xml")

@@ -24,11 +24,12 @@ local function add_field(wire, kind, path, ...)
 end
 
 local function add_flags(wire, node, path, width)
-  node.flag_fields = {}
+  node.flags = {}
   for _, flag in ipairs(design.enums[node.enum].flags) do
     if flag.place < node.bits then
-      node.flag_fields[#node.flag_fields + 1] =
-        add_field(wire, "bool", path .. "." .. flag.name, flag.name, width, nil, 2 ^ (flag.place + node.shift), flag.description)
+      local mask = width <= 32 and 2 ^ (flag.place + node.shift) or nil
+      local field = add_field(wire, "bool", path .. "." .. flag.name, flag.name, mask and width or base.NONE, nil, mask, flag.description)
+      table.insert(node.flags, {field = field, place = flag.place, when_set = mask or 1})
     end
   end
 end
@@ -47,7 +48,7 @@ local function add_integer(wire, node, path, label)
   local names = node.enum and design.enums[node.enum].names
   local kind = string.format("%s%d", node.signed and "int" or "uint", width)
   local field = add_field(wire, kind, path, label, node.kind == "pointer" and base.HEX or base.DEC, names, mask, node.description)
-  if node.enum and node.bits <= 32 then
+  if node.enum then
     add_flags(wire, node, path, width)
   end
   return field
@@ -64,9 +65,9 @@ local function add_fields(wire, node, path, label)
       add_fields(wire, member, member.name and path .. "." .. member.name or path, member.name)
     end
   elseif node.kind == "real" then
-    node.field = add_field(wire, "double", path, label, nil, node.description)
+    node.field = add_field(wire, "double", path, label, node.description)
   elseif node.kind == "text" or node.kind == "wide" or node.kind == "opaque" then
-    node.field = add_field(wire, node.kind == "opaque" and "bytes" or "string", path, label, nil, node.description)
+    node.field = add_field(wire, node.kind == "opaque" and "bytes" or "string", path, label, base.NONE, node.description)
   else
     node.field = add_integer(wire, node, path, label)
   end
@@ -94,7 +95,10 @@ end
 local function declare(wire)
   local title = wire.name .. " (StructDB)"
   local is_made, proto = pcall(Proto, wire.filter_name, title)
-  wire.proto = is_made and proto or Proto("structdb_" .. wire.filter_name, title)
+  if not is_made then
+    is_made, proto = pcall(Proto, "structdb_" .. wire.filter_name, title)
+  end
+  wire.proto = assert(is_made and proto, title .. " is loaded already; look in the plugins folder")
   wire.fields, wire.by_id = {}, {}
   for _, message in ipairs(wire.messages) do
     add_type(wire, message)

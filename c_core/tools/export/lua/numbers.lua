@@ -108,5 +108,10 @@ end
 local function read_real(node, data, offset)
   local stored = (node.float and read_float or read_integer)(node, data, offset)
   local scale = node.scale
-  return scale and (stored * scale.multiplier + scale.addend) / scale.divisor or stored
+  if not scale then
+    return stored
+  elseif math.abs(stored * scale.multiplier) == math.huge then
+    return stored * (scale.multiplier / scale.divisor)
+  end
+  return (stored * scale.multiplier + scale.addend) / scale.divisor
 end

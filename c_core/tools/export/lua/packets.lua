@@ -28,7 +28,7 @@ local function weigh(packet, frame, is_due)
     return "show"
   end
   local can_grow = frame.verdict == SHORT and packet.can_wait
-  if can_grow and is_due and frame.message then
+  if can_grow and is_due and frame.message and not frame.wire.checksum then
     return "wait"
   end
   look_ahead(packet, frame.at)
@@ -41,30 +41,53 @@ local function weigh(packet, frame, is_due)
   return can_grow and "wait" or "show"
 end
 
-local function dissect_by_headers(packet)
-  local at, due = 0, 0
-  local function end_gap()
-    if at > due then
-      show_stray_bytes(packet.tree, packet.tvb:range(due, at - due), STRAY)
-    end
-  end
+-- Returns the frames, and where the bytes start that have to wait for more, if any do.
+local function find_frames(packet)
+  local frames, at, due = {}, 0, 0
   while at < #packet.data do
     local frame = find_frame(packet.data, at)
     local choice = frame and weigh(packet, frame, at == due and not design.allows_gaps) or "skip"
-    if choice == "skip" then
-      at = at + 1
-    else
-      end_gap()
-      if choice == "wait" then
-        return ask_for_more(packet, at)
-      end
-      table.insert(packet.names, show_frame(packet.tree, frame, packet.tvb))
-      packet.wire = frame.wire
-      at = at + frame.size
-      due = at
+    if choice == "wait" then
+      return frames, at
+    elseif choice == "show" then
+      table.insert(frames, frame)
+      due = at + frame.size
+    end
+    at = choice == "show" and due or at + 1
+  end
+  return frames
+end
+
+-- By connection and direction: the bytes that TCP was last asked to keep.
+local kept_bytes = {}
+
+local function dissect_by_headers(packet)
+  local frames, waiting = find_frames(packet)
+  local pinfo = packet.pinfo
+  if packet.can_wait and not pinfo.visited then
+    local link = table.concat({tostring(pinfo.src), pinfo.src_port, tostring(pinfo.dst), pinfo.dst_port}, " ")
+    -- TCP cannot let go of a part of what it has kept. It would hand those frames over again.
+    if waiting and waiting < (kept_bytes[link] or 0) then
+      frames, waiting = {}, 0
+    end
+    kept_bytes[link] = waiting and #packet.data - waiting
+  end
+  local due = 0
+  local function show_gap(up_to)
+    if up_to > due then
+      show_stray_bytes(packet.tree, packet.tvb:range(due, up_to - due), STRAY)
     end
   end
-  end_gap()
+  for _, frame in ipairs(frames) do
+    show_gap(frame.at)
+    table.insert(packet.names, show_frame(packet.tree, frame, packet.tvb))
+    packet.wire = frame.wire
+    due = frame.at + frame.size
+  end
+  show_gap(waiting or #packet.data)
+  if waiting then
+    ask_for_more(packet, waiting)
+  end
 end
 
 local function dissect_by_delimiters(packet, framing)
@@ -109,6 +132,7 @@ for _, wire in ipairs(design.wires) do
   declare(wire)
   wire.proto.dissector = dissect
 end
+design.wires[1].proto.init = function() kept_bytes = {} end
 for transport, ports in pairs(design.ports) do
   local table_of_ports = DissectorTable.get(transport .. ".port")
   for _, wire in ipairs(design.wires) do

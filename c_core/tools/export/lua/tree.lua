@@ -54,8 +54,8 @@ local function show_single(tree, node, record, offset)
   end
   local value = (READERS[node.kind] or read_field_integer)(node, record.data, offset)
   local item = tree:add(node.field, range, value)
-  for _, field in ipairs(node.flag_fields or {}) do
-    item:add(field, range, value % 2 ^ 32)
+  for _, flag in ipairs(node.flags or {}) do
+    item:add(flag.field, range, read_part(node, record.data, offset, flag.place, 1) * flag.when_set)
   end
   if node.unit then
     item:append_text(" " .. node.unit)

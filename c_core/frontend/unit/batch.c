@@ -1,0 +1,139 @@
+#include "frontend/unit/batch.h"
+
+#include "frontend/unit/opening.h"
+#include "host/process.h"
+#include "host/store.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define STORED_SHARERS "a(ayayayaayt)"
+#define STORED_SHARER "(^ay^ay^ay@aayt)"
+
+enum { MOST_LINES = 64 };
+
+bool structdb_sharer_init(structdb_sharer *sharer, const char *path, const char *source,
+                          const char *manifest, const char *macros) {
+  g_autoptr(GMappedFile) file =
+      g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
+  if (!file || !g_mapped_file_get_length(file))
+    return false;
+  *sharer = (structdb_sharer){g_strdup(source), g_strdup(manifest), g_strdup(macros),
+                              structdb_words_new(), g_mapped_file_get_length(file)};
+  structdb_opening_read(g_mapped_file_get_contents(file), sharer->size_bytes, MOST_LINES,
+                        sharer->opening);
+  return true;
+}
+
+void structdb_sharer_deinit(structdb_sharer *sharer) {
+  g_free(sharer->source);
+  g_free(sharer->manifest);
+  g_free(sharer->macros);
+  g_ptr_array_unref(sharer->opening);
+}
+
+static int compare_folders(const char *a, const char *b) {
+  size_t a_bytes = strrchr(a, '/') ? (size_t)(strrchr(a, '/') - a) + 1 : 0;
+  size_t b_bytes = strrchr(b, '/') ? (size_t)(strrchr(b, '/') - b) + 1 : 0;
+  return a_bytes != b_bytes ? (a_bytes > b_bytes) - (a_bytes < b_bytes) : memcmp(a, b, a_bytes);
+}
+
+/* Both have the step. A name in quotes is looked for beside the source first. */
+static int compare_step(const structdb_sharer *a, const structdb_sharer *b, size_t step) {
+  if (!step)
+    return strcmp(a->macros, b->macros);
+  const char *line = a->opening->pdata[step - 1];
+  int order = strcmp(line, b->opening->pdata[step - 1]);
+  return order || !strchr(line, '"') ? order : compare_folders(a->source, b->source);
+}
+
+static size_t shared_steps(const structdb_sharer *a, const structdb_sharer *b) {
+  size_t count = 0;
+  while (count <= MIN(a->opening->len, b->opening->len) && !compare_step(a, b, count))
+    count++;
+  return count;
+}
+
+int structdb_sharer_compare(const structdb_sharer *a, const structdb_sharer *b) {
+  size_t step = shared_steps(a, b);
+  if (step <= MIN(a->opening->len, b->opening->len))
+    return compare_step(a, b, step);
+  return (int)a->opening->len - (int)b->opening->len;
+}
+
+bool structdb_batch_write(const GPtrArray *sharers, double limit_seconds, const char *path,
+                          GError **error) {
+  g_auto(GVariantBuilder) stored = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(STORED_SHARERS));
+  for (size_t i = 0; i < sharers->len; i++) {
+    const structdb_sharer *each = sharers->pdata[i];
+    g_variant_builder_add(&stored, STORED_SHARER, each->source, each->manifest, each->macros,
+                          structdb_store_words(each->opening), each->size_bytes);
+  }
+  return structdb_store_write(g_variant_new("(d" STORED_SHARERS ")", limit_seconds, &stored), path,
+                              error);
+}
+
+structdb_batch *structdb_batch_read(const char *path, GError **error) {
+  g_autoptr(GVariant) stored = structdb_store_read(path, "(d" STORED_SHARERS ")", error);
+  if (!stored)
+    return NULL;
+  structdb_batch *batch = g_new0(structdb_batch, 1);
+  batch->all = g_array_new(FALSE, FALSE, sizeof(structdb_sharer));
+  g_array_set_clear_func(batch->all, (GDestroyNotify)structdb_sharer_deinit);
+  g_autoptr(GVariantIter) each = NULL;
+  g_variant_get(stored, "(d" STORED_SHARERS ")", &batch->limit_seconds, &each);
+  structdb_sharer next;
+  GVariant *opening = NULL;
+  while (g_variant_iter_next(each, STORED_SHARER, &next.source, &next.manifest, &next.macros,
+                             &opening, &next.size_bytes)) {
+    next.opening = structdb_words_new();
+    structdb_store_take_words(opening, next.opening);
+    g_variant_unref(opening);
+    g_array_append_val(batch->all, next);
+  }
+  batch->first = (structdb_sharer *)batch->all->data;
+  batch->count = batch->all->len;
+  return batch;
+}
+
+void structdb_batch_free(structdb_batch *batch) {
+  g_array_unref(batch->all);
+  g_free(batch);
+}
+
+/* The process dies after that long; 0 means never. */
+static void set_deadline(double seconds) {
+  int64_t us = seconds > 0 ? (int64_t)(seconds * G_USEC_PER_SEC) + 1 : 0;
+  signal(SIGALRM, SIG_DFL);
+  setitimer(ITIMER_REAL,
+            &(struct itimerval){.it_value = {us / G_USEC_PER_SEC, us % G_USEC_PER_SEC}}, NULL);
+}
+
+/* Returns true in the child, and false in the parent once the child has ended. */
+static bool is_child(void) {
+  pid_t child = fork();
+  while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR)
+    continue;
+  return !child;
+}
+
+void structdb_batch_divide(structdb_batch *batch) {
+  set_deadline(0);
+  const structdb_sharer *end = batch->first + batch->count;
+  for (;; batch->first += batch->count) {
+    batch->count = 1;
+    while (batch->first + batch->count < end &&
+           shared_steps(batch->first, batch->first + batch->count) > batch->step_count)
+      batch->count++;
+    /* The last part needs no process but this one. */
+    if (batch->first + batch->count == end || is_child())
+      break;
+  }
+  if (batch->count > 1)
+    batch->step_count = shared_steps(batch->first, batch->first + batch->count - 1);
+  set_deadline(batch->limit_seconds);
+}

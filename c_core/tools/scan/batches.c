@@ -1,0 +1,168 @@
+#include "tools/scan/batches.h"
+
+#include "frontend/unit/batch.h"
+#include "host/process.h"
+#include "host/source_names.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum { MOST_UNITS = 256 };
+
+typedef struct member {
+  structdb_job *job;
+  unsigned kind; /* equal where units may be in one batch */
+  structdb_sharer sharer;
+} member;
+
+typedef struct batch {
+  const member *first;
+  size_t count;
+  char *path;
+} batch;
+
+typedef struct runner {
+  const structdb_batching *batching;
+  GArray *members;
+  GHashTable *kinds; /* all that a batch's command depends on, to a number from 1 */
+  GPtrArray *running;
+  GPtrArray *left;
+} runner;
+
+static unsigned kind_of(runner *self, const structdb_job *job) {
+  const structdb_setup *setup = job->setup;
+  GString *key = g_string_new(NULL);
+  g_string_printf(key, "%s\n%s\n%u\n", job->unit->invocation->folder, setup->language,
+                  setup->environment->len);
+  structdb_words_append_to(key, setup->environment);
+  structdb_words_append_to(key, setup->batch_flags);
+  unsigned kind = GPOINTER_TO_UINT(g_hash_table_lookup(self->kinds, key->str));
+  kind = kind ? kind : g_hash_table_size(self->kinds) + 1;
+  g_hash_table_insert(self->kinds, g_string_free(key, FALSE), GUINT_TO_POINTER(kind));
+  return kind;
+}
+
+static bool add_member(runner *self, structdb_job *job) {
+  const structdb_unit *unit = job->unit;
+  bool is_c = !strcmp(unit->language, "c") || !strcmp(unit->language, "c++");
+  if (!is_c || unit->is_declared || structdb_file_is_header(unit->path))
+    return false;
+  g_autoptr(GPtrArray) source = structdb_words_new();
+  structdb_unit_add_source(unit, true, source);
+  member next = {.job = job, .kind = kind_of(self, job)};
+  if (!structdb_sharer_init(&next.sharer, unit->path, source->pdata[0], job->manifest_path,
+                            job->setup->macros->str))
+    return false;
+  g_array_append_val(self->members, next);
+  return true;
+}
+
+static void clear_member(void *pointer) {
+  structdb_sharer_deinit(&((member *)pointer)->sharer);
+}
+
+static int compare_members(const void *left, const void *right) {
+  const member *a = left;
+  const member *b = right;
+  return a->kind != b->kind ? (int)a->kind - (int)b->kind
+                            : structdb_sharer_compare(&a->sharer, &b->sharer);
+}
+
+static void on_done(void *context, void *pointer, G_GNUC_UNUSED const char *failure,
+                    G_GNUC_UNUSED const char *output) {
+  runner *self = context;
+  const batch *ended = pointer;
+  for (const member *each = ended->first; each < ended->first + ended->count; each++)
+    if (!self->batching->take(self->batching->context, each->job))
+      g_ptr_array_add(self->left, each->job);
+  g_ptr_array_remove_fast(self->running, pointer);
+}
+
+static void on_wait(void *context) {
+  const runner *self = context;
+  unsigned count = 0;
+  for (size_t i = 0; i < self->running->len; i++) {
+    const batch *running = self->running->pdata[i];
+    for (const member *each = running->first; each < running->first + running->count; each++)
+      count += g_file_test(each->job->manifest_path, G_FILE_TEST_EXISTS);
+  }
+  self->batching->progress(self->batching->context, count);
+}
+
+static void free_batch(void *pointer) {
+  batch *ended = pointer;
+  g_unlink(ended->path);
+  g_free(ended->path);
+  g_free(ended);
+}
+
+/* An old manifest would pass for the batch's, so it goes first. */
+static bool write_batch(const runner *self, const batch *next) {
+  g_autoptr(GPtrArray) sharers = g_ptr_array_new();
+  for (const member *each = next->first; each < next->first + next->count; each++) {
+    if (g_unlink(each->job->manifest_path) != 0 &&
+        g_file_test(each->job->manifest_path, G_FILE_TEST_EXISTS))
+      return false;
+    g_ptr_array_add(sharers, (structdb_sharer *)&each->sharer);
+  }
+  return structdb_batch_write(sharers, self->batching->limits.seconds, next->path, NULL);
+}
+
+/* Returns false once a signal has come. */
+static bool start(runner *self, structdb_pool *pool, const member *first, size_t count) {
+  const structdb_checker_run *run = self->batching->run;
+  g_autofree char *name = g_uuid_string_random();
+  batch *next =
+      g_memdup2(&(batch){first, count, g_strdup_printf("%s/%s.batch", run->chunk_folder, name)},
+                sizeof *next);
+  if (count == 1 || !write_batch(self, next)) {
+    for (size_t i = 0; i < count; i++)
+      g_ptr_array_add(self->left, first[i].job);
+    free_batch(next);
+    return true;
+  }
+  g_ptr_array_add(self->running, next);
+  g_autoptr(GPtrArray) command = structdb_scan_batch_command(run, first->job->setup, next->path);
+  return structdb_pool_start(pool, command, first->job->unit->invocation->folder,
+                             first->job->setup->environment, next);
+}
+
+/* A large batch shares the most, but several workers finish together only if the last are small. */
+static size_t choose_count(const runner *self, size_t start) {
+  size_t width = self->batching->limits.width;
+  size_t rest = self->members->len - start;
+  size_t most =
+      width == 1 ? rest : MAX(rest / (2 * width), CLAMP(self->members->len / width, 1, 4));
+  const member *first = &g_array_index(self->members, member, start);
+  size_t count = 1;
+  while (count < MIN(MIN(most, rest), MOST_UNITS) && first[count].kind == first->kind)
+    count++;
+  return count;
+}
+
+int structdb_batches_run(const structdb_batching *batching, GPtrArray *jobs) {
+  g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(member));
+  g_array_set_clear_func(members, clear_member);
+  g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GPtrArray) running = g_ptr_array_new_with_free_func(free_batch);
+  g_autoptr(GPtrArray) given = g_ptr_array_copy(jobs, NULL, NULL);
+  runner self = {batching, members, kinds, running, jobs};
+  g_ptr_array_set_size(jobs, 0);
+  for (size_t i = 0; i < given->len; i++)
+    if (!add_member(&self, given->pdata[i]))
+      g_ptr_array_add(jobs, given->pdata[i]);
+  g_array_sort(members, compare_members);
+
+  /* Each of a batch's processes keeps to the limit itself. */
+  structdb_pool_limits limits = {batching->limits.width,
+                                 MIN(batching->limits.seconds * 2 * MOST_UNITS, 1e9)};
+  structdb_pool *pool = structdb_pool_create(limits, on_done, &self);
+  if (batching->progress)
+    structdb_pool_call_while_waiting(pool, on_wait);
+  for (size_t done = 0, count = 0; done < members->len; done += count) {
+    count = choose_count(&self, done);
+    if (!start(&self, pool, &g_array_index(members, member, done), count))
+      break;
+  }
+  return structdb_pool_finish(pool);
+}

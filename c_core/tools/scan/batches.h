@@ -1,0 +1,22 @@
+/* Reads units in batches; see frontend/unit/batch.h. */
+#ifndef STRUCTDB_TOOLS_SCAN_BATCHES_H
+#define STRUCTDB_TOOLS_SCAN_BATCHES_H
+
+#include "tools/scan/command.h"
+#include "tools/scan/job.h"
+#include "tools/scan/pool.h"
+
+typedef struct structdb_batching {
+  const structdb_checker_run *run;
+  structdb_pool_limits limits;
+  void *context;
+  /* Gets each job whose manifest was written. Returns false if that is of no use. */
+  bool (*take)(void *context, structdb_job *job);
+  /* Gets the number of jobs that are done but not yet taken. It may be NULL. */
+  void (*progress)(void *context, unsigned count);
+} structdb_batching;
+
+/* Leaves in `jobs` those that must be read by themselves. Returns the signal that came, or 0. */
+int structdb_batches_run(const structdb_batching *batching, GPtrArray *jobs);
+
+#endif
