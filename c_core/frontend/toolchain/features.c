@@ -26,7 +26,8 @@ static const char common_attributes[] =
     "warn_unused_result "
     "warning weak";
 static const char common_builtins[] =
-    "add_overflow assume assume_aligned bswap16 bswap32 bswap64 choose_expr clz constant_p ctz "
+    "add_overflow arm_get_fpscr arm_set_fpscr assume assume_aligned bswap16 bswap32 bswap64 "
+    "choose_expr clz constant_p ctz "
     "dynamic_object_size expect is_constant_evaluated mul_overflow object_size offsetof popcount "
     "sub_overflow trap types_compatible_p unreachable";
 

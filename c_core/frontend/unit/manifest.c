@@ -7,28 +7,51 @@
 #include "library/base/text.h"
 #include <sys/stat.h>
 
-#define STORED_FILES "a(ayay)"
+#define STORED_FILES "ay"
 #define STORED_FINDINGS "a(uayayayuu)"
 #define STORED_MANIFEST                                                                            \
   "(aay" STORED_FILES STORED_FILES STORED_FINDINGS "aayay" STRUCTDB_STORED_CALLS ")"
 
+static structdb_sightings create_sightings(void) {
+  return (structdb_sightings){g_string_new(NULL),
+                              g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
+static void free_sightings(structdb_sightings *sightings) {
+  g_string_free(sightings->texts, TRUE);
+  g_hash_table_unref(sightings->paths);
+}
+
+/* Takes `seen`. */
+static void add_sighting(structdb_sightings *sightings, const char *path, char *seen) {
+  g_hash_table_add(sightings->paths, g_strdup(path));
+  g_string_append_len(sightings->texts, path, (gssize)strlen(path) + 1);
+  g_string_append_len(sightings->texts, seen, (gssize)strlen(seen) + 1);
+  g_free(seen);
+}
+
+const char *structdb_sightings_next(const structdb_sightings *sightings, const char *path) {
+  const GString *texts = sightings->texts;
+  const char *next = path ? structdb_sighting_of(structdb_sighting_of(path)) : texts->str;
+  return next < texts->str + texts->len ? next : NULL;
+}
+
 structdb_manifest *structdb_manifest_create(void) {
   structdb_manifest *manifest = g_new(structdb_manifest, 1);
-  *manifest =
-      (structdb_manifest){.chunks = structdb_words_new(),
-                          .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                          .places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                          .errors = g_strdup(""),
-                          .findings = structdb_findings_new(),
-                          .notes = structdb_words_new(),
-                          .calls = structdb_callgraph_create()};
+  *manifest = (structdb_manifest){.chunks = structdb_words_new(),
+                                  .files = create_sightings(),
+                                  .places = create_sightings(),
+                                  .errors = g_strdup(""),
+                                  .findings = structdb_findings_new(),
+                                  .notes = structdb_words_new(),
+                                  .calls = structdb_callgraph_create()};
   return manifest;
 }
 
 void structdb_manifest_free(structdb_manifest *manifest) {
   g_ptr_array_unref(manifest->chunks);
-  g_hash_table_unref(manifest->files);
-  g_hash_table_unref(manifest->places);
+  free_sightings(&manifest->files);
+  free_sightings(&manifest->places);
   g_free(manifest->errors);
   g_ptr_array_unref(manifest->findings);
   g_ptr_array_unref(manifest->notes);
@@ -38,8 +61,8 @@ void structdb_manifest_free(structdb_manifest *manifest) {
 
 void structdb_manifest_add_file(structdb_manifest *manifest, const char *path, const char *bytes,
                                 size_t size_bytes) {
-  if (!g_hash_table_contains(manifest->files, path))
-    g_hash_table_insert(manifest->files, g_strdup(path), structdb_content_hash(bytes, size_bytes));
+  if (!g_hash_table_contains(manifest->files.paths, path))
+    add_sighting(&manifest->files, path, structdb_content_hash(bytes, size_bytes));
 }
 
 char *structdb_manifest_place(const char *path) {
@@ -50,8 +73,8 @@ char *structdb_manifest_place(const char *path) {
 }
 
 void structdb_manifest_add_place(structdb_manifest *manifest, const char *path) {
-  if (!g_hash_table_contains(manifest->places, path))
-    g_hash_table_insert(manifest->places, g_strdup(path), structdb_manifest_place(path));
+  if (!g_hash_table_contains(manifest->places.paths, path))
+    add_sighting(&manifest->places, path, structdb_manifest_place(path));
 }
 
 void structdb_manifest_add_note(structdb_manifest *manifest, const char *message) {
@@ -66,22 +89,12 @@ void structdb_manifest_add_finding(structdb_manifest *manifest, const structdb_f
   g_ptr_array_add(manifest->findings, copy);
 }
 
-static void store_file(void *path, void *hash, void *files) {
-  g_variant_builder_add(files, "(^ay^ay)", path, hash);
+static GVariant *store_files(const GString *texts) {
+  return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, texts->str, texts->len, 1);
 }
 
-static GVariant *store_files(GHashTable *files) {
-  g_auto(GVariantBuilder) stored = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(STORED_FILES));
-  g_hash_table_foreach(files, store_file, &stored);
-  return g_variant_builder_end(&stored);
-}
-
-static void take_files(GVariant *stored, GHashTable *files) {
-  g_autoptr(GVariantIter) each = g_variant_iter_new(stored);
-  char *path = NULL;
-  char *hash = NULL;
-  while (g_variant_iter_next(each, "(^ay^ay)", &path, &hash))
-    g_hash_table_insert(files, path, hash);
+static void take_files(GVariant *stored, GString *texts) {
+  g_string_append_len(texts, g_variant_get_data(stored), (gssize)g_variant_get_size(stored));
 }
 
 static GVariant *store_findings(const GPtrArray *findings) {
@@ -106,8 +119,8 @@ enum { CHUNKS, FILES, PLACES, FINDINGS, NOTES, ERRORS, CALLS, PART_COUNT };
 
 bool structdb_manifest_write(const structdb_manifest *manifest, const char *path, GError **error) {
   GVariant *parts[PART_COUNT] = {[CHUNKS] = structdb_store_words(manifest->chunks),
-                                 [FILES] = store_files(manifest->files),
-                                 [PLACES] = store_files(manifest->places),
+                                 [FILES] = store_files(manifest->files.texts),
+                                 [PLACES] = store_files(manifest->places.texts),
                                  [ERRORS] = g_variant_new_bytestring(manifest->errors),
                                  [FINDINGS] = store_findings(manifest->findings),
                                  [NOTES] = structdb_store_words(manifest->notes),
@@ -124,8 +137,8 @@ structdb_manifest *structdb_manifest_read(const char *path, GError **error) {
     parts[i] = g_variant_get_child_value(stored, i);
   structdb_manifest *manifest = structdb_manifest_create();
   structdb_store_take_words(parts[CHUNKS], manifest->chunks);
-  take_files(parts[FILES], manifest->files);
-  take_files(parts[PLACES], manifest->places);
+  take_files(parts[FILES], manifest->files.texts);
+  take_files(parts[PLACES], manifest->places.texts);
   g_free(manifest->errors);
   manifest->errors = g_variant_dup_bytestring(parts[ERRORS], NULL);
   take_findings(parts[FINDINGS], manifest->findings);

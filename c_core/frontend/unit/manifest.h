@@ -5,13 +5,30 @@
 #include "frontend/calls/callgraph.h"
 #include "frontend/rules/finding.h"
 
+#include <string.h>
+
 G_BEGIN_DECLS
+
+/* Paths, each with what was seen there. A rescan goes through hundreds for each unit, so they are
+ * one run of strings: a path, then what was seen, and so on. */
+typedef struct structdb_sightings {
+  GString *texts;
+  GHashTable *paths; /* that this process has added */
+} structdb_sightings;
+
+/* The path after `path`, or the first if that is NULL; NULL after the last. */
+const char *structdb_sightings_next(const structdb_sightings *sightings, const char *path);
+
+static inline const char *structdb_sighting_of(const char *path) {
+  return path + strlen(path) + 1;
+}
 
 /* It owns all that it holds. */
 typedef struct structdb_manifest {
-  GPtrArray *chunks;  /* their names; see structdb_unit_write_chunks */
-  GHashTable *files;  /* each path that was read, to the hash of its contents */
-  GHashTable *places; /* each path that was looked at, to what structdb_manifest_place gave */
+  GPtrArray *chunks;        /* their names; see structdb_unit_write_chunks */
+  structdb_sightings files; /* each path that was read, with the hash of its contents */
+  structdb_sightings
+      places; /* each path that was looked at, with what structdb_manifest_place gave */
   GPtrArray *findings;
   GPtrArray *notes; /* about errors that were passed over */
   char *errors;     /* Clang's, if only the real compiler can say that they harm no type; else "" */

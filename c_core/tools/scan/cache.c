@@ -20,15 +20,15 @@ static char *hash_contents(const char *path) {
   return structdb_content_hash(g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
 }
 
-/* Each path is looked at once in a scan. */
+/* Each path is looked at once in a scan. `path` is room to work in. */
 static const char *look(GHashTable *seen, char *(*describe)(const char *), const char *name,
-                        const char *folder) {
-  g_autofree char *path =
-      g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(folder, name, NULL);
-  char *description = g_hash_table_lookup(seen, path);
+                        const char *folder, GString *path) {
+  g_string_assign(path, *name == '/' ? "" : folder);
+  g_string_append(*name == '/' ? path : g_string_append_c(path, '/'), name);
+  char *description = g_hash_table_lookup(seen, path->str);
   if (!description) {
-    description = describe(path);
-    g_hash_table_insert(seen, g_steal_pointer(&path), description);
+    description = describe(path->str);
+    g_hash_table_insert(seen, g_strdup(path->str), description);
   }
   return description;
 }
@@ -63,9 +63,9 @@ bool structdb_cache_open(structdb_cache *cache, const char *folder, const char *
   GStatBuf status = {0};
   g_stat(clang, &status);
   g_autofree char *top = g_canonicalize_filename(folder, NULL);
-  g_autofree char *tools =
-      g_strdup_printf("%s %lld %lld", look(cache->hashes, hash_contents, plugin, "."),
-                      (long long)status.st_size, (long long)status.st_ctime);
+  g_autofree char *plugin_hash = hash_contents(plugin);
+  g_autofree char *tools = g_strdup_printf("%s %lld %lld", plugin_hash, (long long)status.st_size,
+                                           (long long)status.st_ctime);
   g_autofree char *hash = structdb_content_hash(tools, strlen(tools));
   g_autofree char *inner = g_strdup_printf("%s/structdb-units-%s", top, hash);
   prune(top);
@@ -101,14 +101,11 @@ char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command,
   return g_strdup_printf("%s/%s.unit", cache->folder, hash);
 }
 
-static bool still_holds(GHashTable *stated, GHashTable *seen, char *(*describe)(const char *),
-                        const char *folder) {
-  GHashTableIter each;
-  void *name = NULL;
-  void *description = NULL;
-  g_hash_table_iter_init(&each, stated);
-  while (g_hash_table_iter_next(&each, &name, &description))
-    if (strcmp(look(seen, describe, name, folder), description) != 0)
+static bool still_holds(const structdb_sightings *stated, GHashTable *seen,
+                        char *(*describe)(const char *), const char *folder) {
+  g_autoptr(GString) path = g_string_new(NULL);
+  for (const char *name = NULL; (name = structdb_sightings_next(stated, name));)
+    if (strcmp(look(seen, describe, name, folder, path), structdb_sighting_of(name)) != 0)
       return false;
   return true;
 }
@@ -116,8 +113,9 @@ static bool still_holds(GHashTable *stated, GHashTable *seen, char *(*describe)(
 structdb_manifest *structdb_cache_load(structdb_cache *cache, const char *path,
                                        const char *folder) {
   g_autoptr(structdb_manifest) manifest = structdb_manifest_read(path, NULL);
-  if (!manifest || !still_holds(manifest->places, cache->places, structdb_manifest_place, folder) ||
-      !still_holds(manifest->files, cache->hashes, hash_contents, folder))
+  if (!manifest ||
+      !still_holds(&manifest->places, cache->places, structdb_manifest_place, folder) ||
+      !still_holds(&manifest->files, cache->hashes, hash_contents, folder))
     return NULL;
   utime(path, NULL);
   return g_steal_pointer(&manifest);

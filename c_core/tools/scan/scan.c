@@ -70,10 +70,10 @@ static bool merge_chunk(structdb_scan *scan, const structdb_unit *unit, const ch
   return true;
 }
 
-static void list_files(structdb_scan *scan, const structdb_unit *unit, GHashTable *files) {
-  g_autofree const char **names = (const char **)g_hash_table_get_keys_as_array(files, NULL);
-  for (const char **name = names; *name; name++)
-    g_hash_table_add(scan->files_read, structdb_path_resolve(*name, unit->invocation->folder));
+static void list_files(structdb_scan *scan, const structdb_unit *unit,
+                       const structdb_sightings *files) {
+  for (const char *name = NULL; (name = structdb_sightings_next(files, name));)
+    g_hash_table_add(scan->files_read, structdb_path_resolve(name, unit->invocation->folder));
 }
 
 /* Empties the manifest's findings into the scan's. */
@@ -98,7 +98,7 @@ static bool take(structdb_scan *scan, const structdb_job *done, structdb_manifes
   }
   structdb_callgraph_join(scan->graph, manifest->calls);
   if (scan->files_read)
-    list_files(scan, unit, manifest->files);
+    list_files(scan, unit, &manifest->files);
   if (scan->options->confirm)
     structdb_confirmer_add(scan->confirmer, unit, done->setup, manifest->chunks);
   scan->analysed += !unit->is_declared;

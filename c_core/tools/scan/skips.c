@@ -6,12 +6,16 @@
 
 enum { NAMES_SHOWN = 3 };
 
+static void *compile_trials(G_GNUC_UNUSED void *nothing) {
+  return g_regex_new("/CMakeFiles/(CMakeTmp|CMakeScratch|Check\\w+|cmTC_\\w+\\.dir|[\\d.]+[^/]*/"
+                     "CompilerId\\w+)/|/Modules/CMake\\w+\\.c|"
+                     "/conftest\\d*(\\.[^/]*)?$|/meson-private/|/\\.sconf_temp/|^/dev/(?!shm/)|/-$",
+                     G_REGEX_RAW, 0, NULL);
+}
+
 bool structdb_path_is_trial(const char *path) {
-  return g_regex_match_simple(
-      "/CMakeFiles/(CMakeTmp|CMakeScratch|Check\\w+|cmTC_\\w+\\.dir|[\\d.]+[^/]*/"
-      "CompilerId\\w+)/|/Modules/CMake\\w+\\.c|"
-      "/conftest\\d*(\\.[^/]*)?$|/meson-private/|/\\.sconf_temp/|^/dev/(?!shm/)|/-$",
-      path, G_REGEX_RAW, 0);
+  static GOnce once = G_ONCE_INIT;
+  return g_regex_match(g_once(&once, compile_trials, NULL), path, 0, NULL);
 }
 
 structdb_skip structdb_skip_reason(const structdb_unit *unit) {
