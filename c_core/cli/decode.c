@@ -4,8 +4,10 @@
 #include "tools/decode/choose.h"
 #include "tools/decode/stream.h"
 
+#include "cli/progress.h"
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MAX_TRAILER_BYTES = 1 << 26 };
 
@@ -160,7 +162,15 @@ static bool decode(structdb_call *call, const structdb_db *db, const request *as
     return false;
   static char buffer[1 << 16];
   setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
-  return structdb_stream_decode(db, options, &call->error);
+  /* What goes to a pipe may well come out on the same terminal. */
+  struct stat status;
+  bool writes_files =
+      options->split || (fstat(fileno(stdout), &status) == 0 && S_ISREG(status.st_mode));
+  if (writes_files && structdb_progress_is_wanted())
+    options->progress = structdb_progress_show;
+  bool ok = structdb_stream_decode(db, options, &call->error);
+  structdb_progress_clear();
+  return ok;
 }
 
 static int run(structdb_call *call) {

@@ -3,6 +3,7 @@
 #include "host/files.h"
 #include "library/base/text.h"
 
+#include "cli/progress.h"
 #include <string.h>
 
 int structdb_cli_misuse(structdb_call *call, const char *format, ...) {
@@ -118,5 +119,6 @@ structdb_db *structdb_cli_open(structdb_call *call, const char *path) {
 }
 
 void structdb_cli_report(const char *severity, const char *message) {
+  structdb_progress_clear();
   fprintf(stderr, "structdb: %s%s%s\n", severity ? severity : "", severity ? ": " : "", message);
 }

@@ -4,6 +4,7 @@
 #include "host/source_names.h"
 #include "library/base/text.h"
 
+#include "cli/progress.h"
 #include <signal.h>
 #include <unistd.h>
 
@@ -61,15 +62,15 @@ bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
 }
 
 static void show_progress(unsigned done, unsigned total) {
-  fprintf(stderr, "\r\033[Kstructdb: %u of %u units", done, total);
+  g_autofree char *text = g_strdup_printf("%u of %u units", done, total);
+  structdb_progress_show(text);
 }
 
 bool structdb_cli_scan(structdb_call *call, structdb_scan *scan, structdb_scan_options *options) {
-  if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+  if (structdb_progress_is_wanted())
     options->progress = show_progress;
   bool ok = structdb_scan_run(scan, options, &call->error);
-  if (options->progress)
-    fputs("\r\033[K", stderr);
+  structdb_progress_clear();
   if (scan->signal) {
     fprintf(stderr, "structdb: %s\n", call->error->message);
     raise(scan->signal);

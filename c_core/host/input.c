@@ -39,6 +39,13 @@ bool structdb_input_open(structdb_input *input, const char *path, bool hex,
   return structdb_serial_begin(input->descriptor, input->name, serial, &input->port, error);
 }
 
+int structdb_input_percent(const structdb_input *input) {
+  struct stat status;
+  if (input->is_live || fstat(input->descriptor, &status) != 0 || !status.st_size)
+    return -1;
+  return (int)(100.0 * (double)lseek(input->descriptor, 0, SEEK_CUR) / (double)status.st_size);
+}
+
 void structdb_input_close(structdb_input *input) {
   g_clear_pointer(&input->port, structdb_serial_end);
   if (input->descriptor > STDIN_FILENO)

@@ -33,6 +33,9 @@ enum { STRUCTDB_WAIT_FOREVER = -1 };
  * fails. */
 bool structdb_input_open(structdb_input *input, const char *path, bool hex,
                          const structdb_serial_settings *serial, GError **error);
+/* How much of a file has been read; -1 for a live input. */
+int structdb_input_percent(const structdb_input *input);
+
 void structdb_input_close(structdb_input *input);
 
 /* Replaces input->bytes with the next piece, which has at least one byte, unless the input ends,

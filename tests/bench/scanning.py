@@ -65,7 +65,7 @@ def tree(path: Path) -> None:
         "scan -j 1, cold": f"{scan} -j 1 --cache-dir $(mktemp -d -p .)",
         "scan -j 2, cold": f"{scan} -j 2 --cache-dir $(mktemp -d -p .)",
         "rescan, nothing changed": f"{scan} -j 1",
-    }, 5)
+    }, 5 if len(entries) < 200 else 1)
     report(f"{listing.parent.name}: {summary}", seconds)
     cold = seconds["scan -j 1, cold"]
     print(f"  -j 2 is {cold / seconds['scan -j 2, cold']:.2f} x as fast; a rescan takes {seconds['rescan, nothing changed'] / cold:.3f} x of a cold scan")

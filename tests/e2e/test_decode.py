@@ -6,6 +6,7 @@ import math
 import os
 import pty
 import random
+import select
 import shutil
 import struct
 import subprocess
@@ -220,3 +221,32 @@ def test_the_example_client():
     version1 = REPO / "tests/compat/v1"
     done = run(BUILD / "bin/client", version1 / "database.xml", "endpoint", "port", write("bytes", b"\x12\x34"))
     assert done.out == '{"port":4660}\nport = 4660\n'
+
+
+def test_a_long_decode_to_a_file_shows_progress(monkeypatch):
+    scan("struct one { char c; };")
+    monkeypatch.setenv("TERM", "xterm")
+    screen, terminal = pty.openpty()
+    with open("out.json", "wb") as out, subprocess.Popen(["structdb", "decode", "db.xml", "one", "-f", "json"], stdin=subprocess.PIPE, stdout=out,
+                                                         stderr=terminal) as process:
+        while not select.select([screen], [], [], 0.1)[0]:
+            os.write(process.stdin.fileno(), b"\1")
+    assert b"records written" in os.read(screen, 1000) and set(Path("out.json").read_text().split()) == {'{"c":1}'}
+
+
+def test_floats_print_alike_in_every_format():
+    """JSON has a quicker way for records of one shape. Python's own formatting is the judge."""
+    scan("struct many { float a[21]; signed char b; unsigned char c; };")
+    dice = random.Random(1)
+    numbers = [2.0 ** power for power in range(-20, 22)] + [10.0 ** power * (1 + step * 6e-8) for power in range(-6, 8) for step in range(-4, 5)]
+    numbers += [dice.choice([dice.uniform(-1, 1) * 10 ** dice.randint(-5, 7), dice.randint(-99999, 99999) / 64, 0]) for _ in range(21000 - len(numbers))]
+
+    def shortest(number):
+        single = struct.unpack("f", struct.pack("f", number))[0]
+        text = next(text for digits in range(6, 10) for text in [f"{single:.{digits}g}"] if struct.pack("f", float(text)) == struct.pack("f", single))
+        return text if "." in text or "e" in text else text + ".0"
+
+    rows = [(numbers[21 * index:21 * index + 21], index % 256 - 128, index % 256) for index in range(1000)]
+    data = b"".join(struct.pack("<21fbBxx", *floats, b, c) for floats, b, c in rows)
+    assert decode("many", data).out.split() == [f'{{"a":[{",".join(map(shortest, floats))}],"b":{b},"c":{c}}}' for floats, b, c in rows]
+    assert structdb("decode", "db.xml", "many", "-f", "csv", stdin=data).out.split()[1:] == [f'{",".join(map(shortest, a))},{b},{c}' for a, b, c in rows]

@@ -1,5 +1,6 @@
 #include "library/decode/decoder.h"
 
+#include "library/print/template.h"
 #include <inttypes.h>
 
 static bool add_field(structdb_decoder *decoder, const char *text, GError **error) {
@@ -61,10 +62,20 @@ const GArray *structdb_decoder_columns(const structdb_decoder *decoder) {
   return decoder->columns->paths;
 }
 
+const structdb_template *structdb_decoder_template(const structdb_decoder *decoder) {
+  structdb_decoder *shared = (structdb_decoder *)decoder;
+  if (g_once_init_enter(&shared->has_tried_template)) {
+    shared->json = structdb_template_create(&decoder->plan.root);
+    g_once_init_leave(&shared->has_tried_template, 1);
+  }
+  return decoder->json;
+}
+
 void structdb_decoder_destroy(structdb_decoder *decoder) {
   if (!decoder)
     return;
   g_clear_pointer(&decoder->fields, g_array_unref);
+  g_clear_pointer(&decoder->json, structdb_template_free);
   if (decoder->columns)
     g_clear_pointer(&decoder->columns->paths, g_array_unref);
   structdb_arena_deinit(&decoder->arena);

@@ -3,8 +3,7 @@
  * neighbour. The scaling is nearly exact, and whatever is too close to call is left to printf. */
 #include "library/decode/shortest.h"
 
-#include "library/decode/digits.h"
-#include <float.h>
+#include "library/decode/everyday.h"
 #include <glib.h>
 #include <math.h>
 #include <mpfr.h>
@@ -199,37 +198,18 @@ static char *write_decimal(char *at, decimal number) {
   return has_exponent ? write_exponent(at, number.exponent) : at;
 }
 
-/* A float from 0.0001 up to a million is scaled with no error, and no rounding of it lies just
- * halfway to its neighbour. So all four roundings can be tried at once, with no branch. A longer
- * one reads back if a shorter one does. Returns NULL for the few that this does not serve. */
-static inline char *write_everyday_single(char *at, double positive) {
-  static const double steps[] = {1, 10, 100, 1000};
-  if (!(positive > 1.0001e-4 && positive < 999999) || is_power_of_two(positive) || FLT_EVAL_METHOD)
+/* Returns NULL for a float that is not an everyday one. */
+static char *write_everyday(char *at, float number) {
+  uint32_t bits = 0;
+  memcpy(&bits, &number, sizeof bits);
+  if (!structdb_is_everyday(bits))
     return NULL;
-  int exponent = decimal_exponent(positive);
-  double factor = power_of_ten(8 - exponent)->nearest;
-  double product = positive * factor;
-  double reach = factor * power_of_two(binary_exponent(positive) - 24);
-  double roundings[4];
-  for (size_t i = 0; i < 4; i++)
-    roundings[i] = (product / steps[i] + 0x1p52 - 0x1p52) * steps[i];
-  size_t shortest = 0;
-  for (size_t i = 1; i < 4; i++)
-    shortest += fabs(roundings[i] - product) < reach;
-  uint32_t nine = (uint32_t)(int64_t)roundings[shortest];
-  if (nine >= 1000000000)
-    return NULL;
-  uint64_t rest = structdb_digits_of(nine % 100000000);
-  int count = (int)structdb_digits_count(rest);
-  int fraction_mask = -(exponent < 0);
-  int first = (1 - exponent) & fraction_mask;
-  int whole = exponent & ~fraction_mask; /* the digits before the point, less one */
-  memset(at, '0', 8);
-  at[first] = (char)('0' + nine / 100000000);
-  structdb_digits_write(at + first + 1, rest);
-  structdb_digits_write(at + first + whole + 2 + fraction_mask, rest >> 8 * whole);
-  at[whole + 1] = '.';
-  return at + first + 2 + fraction_mask + MAX(count, whole + 1 + fraction_mask);
+  int exponent = structdb_everyday_exponent(bits);
+  uint32_t nine = (uint32_t)structdb_everyday_round(bits, structdb_everyday_factor(exponent));
+  *at = '-';
+  return nine < 1000000000 ? structdb_everyday_write(at + (bits >> 31), nine / 100000000,
+                                                     structdb_digits_of(nine % 100000000), exponent)
+                           : NULL;
 }
 
 size_t structdb_shortest_text_by_trial(double number, bool single,
@@ -267,9 +247,7 @@ size_t structdb_shortest_text(double number, bool single, char text[STRUCTDB_SHO
 
 char *structdb_shortest_write_with_point(char at[STRUCTDB_SHORTEST_BYTES], double number,
                                          bool single) {
-  g_once(&powers_once, make_powers, NULL);
-  *at = '-';
-  char *end = single ? write_everyday_single(at + (bits_of(number) >> 63), fabs(number)) : NULL;
+  char *end = single ? write_everyday(at, (float)number) : NULL;
   if (end)
     return end;
   end = at + structdb_shortest_text(number, single, at);

@@ -34,7 +34,7 @@ static void find_shortcut(structdb_formula *formula, structdb_arena *arena) {
 
 bool structdb_formula_init(structdb_formula *formula, const char *text, const structdb_plan *header,
                            structdb_arena *arena, GError **error) {
-  *formula = (structdb_formula){0};
+  *formula = (structdb_formula){.is_constant = !text};
   if (!text)
     return true;
   const structdb_expression *expression = structdb_expression_parse(text, arena, error);
@@ -45,6 +45,8 @@ bool structdb_formula_init(structdb_formula *formula, const char *text, const st
   for (size_t i = 0; i < expression->name_count; i++)
     if (!find_integer(header, expression->names[i], arena, &formula->members[i], error))
       return false;
+  formula->is_constant =
+      !expression->name_count && structdb_expression_evaluate(expression, NULL, &formula->constant);
   if (expression->name_count == 1 && structdb_path_is_in_every_record(formula->members))
     find_shortcut(formula, arena);
   return true;

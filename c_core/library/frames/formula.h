@@ -8,6 +8,8 @@
 typedef struct structdb_formula {
   const structdb_expression *expression; /* NULL if the protocol has none */
   structdb_path *members;                /* one for each of its names */
+  bool is_constant;                      /* or has no expression */
+  int64_t constant;
   /* If it reads just one member, which every header has: that member, and where it lies. */
   const structdb_node *sole;
   uint64_t sole_offset_bits;
@@ -26,9 +28,9 @@ bool structdb_formula_work_out(const structdb_formula *formula, structdb_bytes h
 static inline bool structdb_formula_evaluate(const structdb_formula *formula, structdb_bytes header,
                                              int64_t *result) {
   const structdb_node *sole = formula->sole;
-  *result = 0;
+  *result = formula->constant;
   if (!sole)
-    return !formula->expression || structdb_formula_work_out(formula, header, result);
+    return formula->is_constant || structdb_formula_work_out(formula, header, result);
   uint64_t bits = structdb_bits_read(header, formula->sole_offset_bits, (unsigned)sole->size_bits,
                                      sole->big_endian);
   *result = formula->results ? formula->results[bits] : (int64_t)bits;

@@ -34,8 +34,9 @@ structdb_outcome structdb_next_record(structdb_parser *self) {
     bytes.size_bytes -= MIN(trailer_bytes, held_bytes);
   }
   g_autoptr(GError) cause = NULL;
-  size_t record_bytes = 0;
-  if (!structdb_frame_measure(wire, plan, bytes, &record_bytes, &cause))
+  const structdb_message *message = wire->messages->pdata[0];
+  size_t record_bytes = message->fixed_bytes;
+  if (!record_bytes && !structdb_frame_measure(wire, plan, bytes, &record_bytes, &cause))
     return drop_bad_record(self, plan, wire->header_bytes + trailer_bytes, cause);
   size_t frame_bytes = record_bytes + trailer_bytes;
   if (frame_bytes > held_bytes && !self->finished)
@@ -46,11 +47,12 @@ structdb_outcome structdb_next_record(structdb_parser *self) {
                                   "the last record is short: %s needs %zu bytes, and %zu remain",
                                   plan->type->id, frame_bytes, held_bytes);
   }
-  structdb_frame frame = {.wire = wire,
-                          .message = wire->messages->pdata[0],
-                          .sight = STRUCTDB_SIGHT_MESSAGE,
-                          .payload = {bytes.data, record_bytes}};
-  structdb_outcome outcome = structdb_parser_take(self, &frame, frame_bytes, NULL);
+  structdb_frame *frame = &self->frame;
+  frame->wire = wire;
+  frame->message = message;
+  frame->sight = STRUCTDB_SIGHT_MESSAGE;
+  frame->payload = (structdb_bytes){bytes.data, record_bytes};
+  structdb_outcome outcome = structdb_parser_take(self, frame, frame_bytes, NULL);
   if (plan->takes_rest)
     end_after_one_record(self);
   return outcome;

@@ -71,7 +71,8 @@ structdb_outcome structdb_parser_take(structdb_parser *self, const structdb_fram
     structdb_parser_consume(self, size_bytes);
     return STRUCTDB_LOOK_AGAIN;
   }
-  self->frame = *frame;
+  if (frame != &self->frame)
+    self->frame = *frame;
   g_autoptr(GError) unsettled = NULL;
   if (!structdb_frame_settle_payload(&self->frame, self->room, &unsettled))
     return take_as_damage(self, size_bytes, unsettled);

@@ -5,6 +5,7 @@
 #include "library/print/scalar.h"
 
 #include "library/print/plain.h"
+#include "library/print/template.h"
 #include <errno.h>
 
 enum { TEXT_ELEMENTS_PER_LINE = 16 };
@@ -223,6 +224,12 @@ static bool is_csv(structdb_format format) {
   return format == STRUCTDB_FORMAT_CSV || format == STRUCTDB_FORMAT_CSV_HEADER;
 }
 
+static bool print_by_template(structdb_sink *sink, const structdb_decoder *decoder,
+                              structdb_bytes record) {
+  const structdb_template *shape = structdb_decoder_template(decoder);
+  return shape && structdb_template_print(shape, sink, record);
+}
+
 void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
                            structdb_bytes record, structdb_format format) {
   bool json = format == STRUCTDB_FORMAT_JSON;
@@ -232,7 +239,7 @@ void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
               format == STRUCTDB_FORMAT_CSV_HEADER);
   else if (decoder->fields)
     print_fields(sink, decoder->fields, record, json);
-  else
+  else if (!json || !print_by_template(sink, decoder, record))
     print_value(sink, &whole, json, 0);
 }
 

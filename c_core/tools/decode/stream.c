@@ -9,7 +9,8 @@
 
 enum {
   LOOK_AHEAD_MS = 50, /* of silence, after which a frame is not held back for the next header */
-  STALL_MS = 500      /* of waiting with no frame, after which a length is doubted */
+  PROGRESS_MS = 500,
+  STALL_MS = 500 /* of waiting with no frame, after which a length is doubted */
 };
 
 typedef struct stream {
@@ -21,7 +22,9 @@ typedef struct stream {
   structdb_tally *tally;
   uint64_t printed;
   int64_t waited_us; /* for bytes, since the last frame */
-  GError *failure;   /* to write a table */
+  uint64_t read_bytes;
+  int64_t shown_us; /* when progress was last shown, or the run began */
+  GError *failure;  /* to write a table */
   bool damaged;
   bool paused;
   bool cannot_write;
@@ -144,6 +147,18 @@ static void print(stream *self, const structdb_frame *frame) {
   structdb_error_free(failure);
 }
 
+static void show_progress(stream *self, int64_t now_us) {
+  if (!self->options->progress || now_us - self->shown_us < PROGRESS_MS * INT64_C(1000))
+    return;
+  self->shown_us = now_us;
+  g_autofree char *size = g_format_size(self->read_bytes);
+  int percent = structdb_input_percent(&self->input);
+  g_autofree char *share = percent < 0 ? g_strdup("") : g_strdup_printf("%d%%, ", percent);
+  g_autofree char *text =
+      g_strdup_printf("%s%s read, %" PRIu64 " records written", share, size, self->printed);
+  self->options->progress(text);
+}
+
 static void feed(stream *self) {
   structdb_input *input = &self->input;
   if (self->waited_us > STALL_MS * INT64_C(1000) && !self->paused) {
@@ -152,6 +167,7 @@ static void feed(stream *self) {
     return;
   }
   int64_t start_us = g_get_monotonic_time();
+  show_progress(self, start_us);
   structdb_input_event event =
       structdb_input_read(input, self->paused ? STRUCTDB_WAIT_FOREVER : LOOK_AHEAD_MS);
   self->waited_us =
@@ -159,6 +175,7 @@ static void feed(stream *self) {
   self->paused = event == STRUCTDB_INPUT_SILENCE;
   switch (event) {
   case STRUCTDB_INPUT_BYTES:
+    self->read_bytes += input->bytes->len;
     structdb_parser_feed(self->parser, input->bytes->data, input->bytes->len);
     break;
   case STRUCTDB_INPUT_SILENCE: structdb_parser_pause(self->parser); break;
@@ -226,7 +243,7 @@ static bool run(stream *self, const structdb_db *db, GError **error) {
 
 bool structdb_stream_decode(const structdb_db *db, const structdb_stream_options *options,
                             GError **error) {
-  stream self = {.options = options};
+  stream self = {.options = options, .shown_us = g_get_monotonic_time()};
   bool ok = run(&self, db, error);
   structdb_input_close(&self.input);
   ok &= structdb_tables_close(self.tables, error);

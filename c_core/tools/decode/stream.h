@@ -20,6 +20,7 @@ typedef struct structdb_stream_options {
   const char *split; /* a folder for the tables, in place of `out`; or NULL */
   FILE *out;
   void (*report)(const char *severity, const char *message); /* no severity for the counts */
+  void (*progress)(const char *text);                        /* for a long run; may be NULL */
 } structdb_stream_options;
 
 /* Prints each good record and reports all damage. Returns false if there was damage, or if it could

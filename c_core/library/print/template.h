@@ -1,0 +1,19 @@
+/* JSON for records that all have one shape: fixed text, and the places of the values between it.
+ * It gives what print.c does, several times as fast. */
+#ifndef STRUCTDB_LIBRARY_PRINT_TEMPLATE_H
+#define STRUCTDB_LIBRARY_PRINT_TEMPLATE_H
+
+#include "library/decode/walk.h"
+#include "library/print/sink.h"
+
+typedef struct structdb_template structdb_template;
+
+/* NULL if a count or a selector changes the shape, or if it is large. */
+structdb_template *structdb_template_create(const structdb_node *root);
+void structdb_template_free(structdb_template *self);
+
+/* Returns false, having printed nothing, if the record is not whole. */
+bool structdb_template_print(const structdb_template *self, structdb_sink *sink,
+                             structdb_bytes record);
+
+#endif
