@@ -30,6 +30,7 @@ private:
   void useMacros();
   void goOn(size_t LinesRead);
   void enterSharedLines(size_t LinesRead);
+  void checkNeighbours();
   void enterUnit(size_t LinesRead);
   void becomeMainFile(FileEntryRef File, size_t Offset);
 
@@ -114,7 +115,21 @@ void Divider::enterUnit(size_t LinesRead) {
   becomeMainFile(*File, Offset);
 }
 
+// The headers must still lie where `scan` saw them. Looking also tells the cache of those places.
+void Divider::checkNeighbours() {
+  const structdb_sharer &Unit = *Batch.first;
+  for (size_t I = 0; I + 1 < Batch.step_count; ++I) {
+    std::string Path = adopt(
+        structdb_opening_neighbour(static_cast<const char *>(Unit.opening->pdata[I]), Unit.source));
+    bool IsExpected = Unit.neighbours >> I & 1;
+    if (!Path.empty() &&
+        static_cast<bool>(SM.getFileManager().getOptionalFileRef(Path)) != IsExpected)
+      leaveBatch();
+  }
+}
+
 void Divider::goOn(size_t LinesRead) {
+  checkNeighbours();
   if (Batch.count > 1)
     enterSharedLines(LinesRead);
   else

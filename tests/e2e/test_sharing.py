@@ -56,6 +56,7 @@ def test_a_tree_made_to_trip_it(monkeypatch, cc):
         "one/near.c": '#include <stdint.h>\n#include "local.h"\nstruct near { char c[LOCAL]; };',
         "one/near2.c": '#include <stdint.h>\n#include "local.h"\nstatic struct { char c[LOCAL]; } near2;',
         "two/far.c": '#include <stdint.h>\n#include "local.h"\nstruct far { char c[LOCAL]; };',
+        "three/far.c": '#include <stdint.h>\n#include "local.h"\nstruct farther { char c[LOCAL]; };',
         "saved.c": '\ufeff/* Licence. */\r\n\r\n#include "sized.h" // why\r\n// Above.\r\nstruct saved { char c[__LINE__]; };\r\n',
         "joined.c": START + '// not included \\\n#include "pack.h"\nstruct joined { char c; int32_t i; };',
         "orphan.c": "/* structdb: id=1 */\n" + START + "int x;\n#pragma structdb_divide\n",
@@ -71,10 +72,10 @@ def test_a_tree_made_to_trip_it(monkeypatch, cc):
     assert [size(db, name) for name in ("defined", "flag", "once_more", "twice", "packed", "near", "far", "saved")] == [7, 16, 2, 4, 5, 5, 3, 5]
     assert record(db, "plain").get("description") == "Its own words."
     assert scan_by("fast", monkeypatch, "--variables").runs == []
-    write("two/local.h", "#define LOCAL 4\n")
+    write("three/local.h", "#define LOCAL 4\n")
     write("include/pack.h", "#pragma pack(push, 2)\n")
-    assert "(16 cached)" in scan_by("fast", monkeypatch, "--variables").err
-    assert size(load("db.xml"), "far") == 4
+    assert "(17 cached)" in scan_by("fast", monkeypatch, "--variables").err
+    assert [size(load("db.xml"), name) for name in ("far", "farther")] == [3, 4]
 
 
 @pytest.mark.every_clang

@@ -11,8 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define STORED_SHARERS "a(ayayayaayt)"
-#define STORED_SHARER "(^ay^ay^ay@aayt)"
+#define STORED_SHARERS "a(ayayayaaytt)"
+#define STORED_SHARER "(^ay^ay^ay@aaytt)"
 
 enum { MOST_LINES = 64 };
 
@@ -22,10 +22,19 @@ bool structdb_sharer_init(structdb_sharer *sharer, const char *path, const char 
       g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new(path, FALSE, NULL) : NULL;
   if (!file || !g_mapped_file_get_length(file))
     return false;
-  *sharer = (structdb_sharer){g_strdup(source), g_strdup(manifest), g_strdup(macros),
-                              structdb_words_new(), g_mapped_file_get_length(file)};
+  *sharer = (structdb_sharer){g_strdup(source),
+                              g_strdup(manifest),
+                              g_strdup(macros),
+                              structdb_words_new(),
+                              0,
+                              g_mapped_file_get_length(file)};
   structdb_opening_read(g_mapped_file_get_contents(file), sharer->size_bytes, MOST_LINES,
                         sharer->opening);
+  for (size_t i = 0; i < sharer->opening->len; i++) {
+    g_autofree char *neighbour = structdb_opening_neighbour(sharer->opening->pdata[i], path);
+    sharer->neighbours |= (uint64_t)(neighbour && g_file_test(neighbour, G_FILE_TEST_EXISTS)) << i;
+  }
+
   return true;
 }
 
@@ -42,13 +51,17 @@ static int compare_folders(const char *a, const char *b) {
   return a_bytes != b_bytes ? (a_bytes > b_bytes) - (a_bytes < b_bytes) : memcmp(a, b, a_bytes);
 }
 
-/* Both have the step. A name in quotes is looked for beside the source first. */
+/* Both have the step. A header beside the source is shared only within that folder. */
 static int compare_step(const structdb_sharer *a, const structdb_sharer *b, size_t step) {
   if (!step)
     return strcmp(a->macros, b->macros);
   const char *line = a->opening->pdata[step - 1];
   int order = strcmp(line, b->opening->pdata[step - 1]);
-  return order || !strchr(line, '"') ? order : compare_folders(a->source, b->source);
+  int a_has_it = (int)(a->neighbours >> (step - 1) & 1);
+  int b_has_it = (int)(b->neighbours >> (step - 1) & 1);
+  if (order || a_has_it != b_has_it)
+    return order ? order : a_has_it - b_has_it;
+  return a_has_it ? compare_folders(a->source, b->source) : 0;
 }
 
 static size_t shared_steps(const structdb_sharer *a, const structdb_sharer *b) {
@@ -71,7 +84,7 @@ bool structdb_batch_write(const GPtrArray *sharers, double limit_seconds, const 
   for (size_t i = 0; i < sharers->len; i++) {
     const structdb_sharer *each = sharers->pdata[i];
     g_variant_builder_add(&stored, STORED_SHARER, each->source, each->manifest, each->macros,
-                          structdb_store_words(each->opening), each->size_bytes);
+                          structdb_store_words(each->opening), each->neighbours, each->size_bytes);
   }
   return structdb_store_write(g_variant_new("(d" STORED_SHARERS ")", limit_seconds, &stored), path,
                               error);
@@ -89,7 +102,7 @@ structdb_batch *structdb_batch_read(const char *path, GError **error) {
   structdb_sharer next;
   GVariant *opening = NULL;
   while (g_variant_iter_next(each, STORED_SHARER, &next.source, &next.manifest, &next.macros,
-                             &opening, &next.size_bytes)) {
+                             &opening, &next.neighbours, &next.size_bytes)) {
     next.opening = structdb_words_new();
     structdb_store_take_words(opening, next.opening);
     g_variant_unref(opening);

@@ -18,8 +18,9 @@ G_BEGIN_DECLS
 
 typedef struct structdb_sharer {
   char *source, *manifest;
-  char *macros;       /* as directives */
-  GPtrArray *opening; /* see opening.h */
+  char *macros;        /* as directives */
+  GPtrArray *opening;  /* see opening.h */
+  uint64_t neighbours; /* a bit for each of those lines whose header lies beside the source */
   uint64_t size_bytes;
 } structdb_sharer;
 

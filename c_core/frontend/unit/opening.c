@@ -91,3 +91,9 @@ size_t structdb_opening_read(const char *text, size_t size_bytes, size_t most, G
   }
   return offset;
 }
+
+char *structdb_opening_neighbour(const char *line, const char *source) {
+  const char *quote = strchr(line, '"');
+  g_autofree char *folder = quote ? g_path_get_dirname(source) : NULL;
+  return quote ? g_strdup_printf("%s/%.*s", folder, (int)strlen(quote) - 2, quote + 1) : NULL;
+}

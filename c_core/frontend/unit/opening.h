@@ -13,6 +13,9 @@ G_BEGIN_DECLS
  * that follows the last one's newline. */
 size_t structdb_opening_read(const char *text, size_t size_bytes, size_t most, GPtrArray *lines);
 
+/* Where the line's header is looked for first, if that is beside the source; else NULL. Free it. */
+char *structdb_opening_neighbour(const char *line, const char *source);
+
 G_END_DECLS
 
 #endif

@@ -50,7 +50,11 @@ static bool add_member(runner *self, structdb_job *job) {
   g_autoptr(GPtrArray) source = structdb_words_new();
   structdb_unit_add_source(unit, true, source);
   member next = {.job = job, .kind = kind_of(self, job)};
-  if (!structdb_sharer_init(&next.sharer, unit->path, source->pdata[0], job->manifest_path,
+  /* Not resolved, since the headers beside a symbolic link are those that count. */
+  g_autofree char *path = g_path_is_absolute(unit->written)
+                              ? g_strdup(unit->written)
+                              : g_build_filename(unit->invocation->folder, unit->written, NULL);
+  if (!structdb_sharer_init(&next.sharer, path, source->pdata[0], job->manifest_path,
                             job->setup->macros->str))
     return false;
   g_array_append_val(self->members, next);
