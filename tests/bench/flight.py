@@ -30,8 +30,8 @@ def scan_dialect(headers: Path) -> None:
 
 
 def find_frames(headers: Path, log: Path) -> None:
-    """On the log a hundred times over, so that starting a program does not count."""
-    Path("long.tlog").write_bytes(log.read_bytes() * 100)
+    """On the log 400 times over, so that loading the database counts for little."""
+    Path("long.tlog").write_bytes(log.read_bytes() * 400)
     Path("count.c").write_text(COUNTER)
     shell(f"gcc -O2 -w -I{shlex.quote(str(headers))} count.c -o count")
     ours = f"structdb decode db.xml {PROTOCOLS} long.tlog --only mavlink_statustext_t -f json"

@@ -1,6 +1,7 @@
 /* The public face of a table. */
 #include "library/table/fill.h"
 #include "library/table/layout.h"
+#include <string.h>
 
 structdb_table *structdb_table_create(const structdb_parser *parser, const structdb_type *type) {
   structdb_table *table = g_new(structdb_table, 1);
@@ -38,9 +39,12 @@ static bool add_row(structdb_table *table, const structdb_frame *frame, GError *
   if (!table->message)
     table->message = frame->message;
   g_array_append_val(table->rows, row);
+  char *at =
+      g_string_set_size(table->bytes, row.start + row.header_bytes + row.payload_bytes)->str +
+      row.start;
   if (row.header_bytes)
-    g_string_append_len(table->bytes, (const char *)frame->header.data, row.header_bytes);
-  g_string_append_len(table->bytes, (const char *)frame->payload.data, row.payload_bytes);
+    memcpy(at, frame->header.data, row.header_bytes);
+  memcpy(at + row.header_bytes, frame->payload.data, row.payload_bytes);
   return true;
 }
 

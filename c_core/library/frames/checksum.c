@@ -59,17 +59,19 @@ static inline uint32_t divide_four(const structdb_summer *summer, uint32_t bytes
 /* For at least eight bytes. */
 static inline uint32_t add_by_words(const structdb_summer *summer, uint32_t state,
                                     structdb_bytes bytes) {
+  /* A word's second half does not wait for the state, so what it leaves is kept apart. */
+  uint32_t of_second_half = 0;
   for (size_t i = 0; i + 8 <= bytes.size_bytes; i += 8) {
     uint64_t word = structdb_word_read(bytes.data + i, false);
-    state = divide_four(summer, (uint32_t)(word >> 32), 0) ^
-            divide_four(summer, (uint32_t)word ^ state, 4);
+    state = divide_four(summer, (uint32_t)word ^ of_second_half ^ state, 4);
+    of_second_half = divide_four(summer, (uint32_t)(word >> 32), 0);
   }
+  state ^= of_second_half;
   unsigned rest_bits = bytes.size_bytes % 8 * 8;
-  if (!rest_bits)
-    return state;
-  /* Zeros before the last bytes change nothing, so those bytes take one step too. */
-  uint64_t rest = structdb_word_read(bytes.data + bytes.size_bytes - 8, false) >> (64 - rest_bits);
-  uint64_t word = (rest ^ state) << (64 - rest_bits);
+  /* Zeros before the last bytes change nothing, so those, even if none, take one step too. */
+  uint64_t rest =
+      structdb_word_read(bytes.data + bytes.size_bytes - 8, false) >> 1 >> (63 - rest_bits);
+  uint64_t word = (rest ^ state) << 1 << (63 - rest_bits);
   return (uint32_t)((uint64_t)state >> rest_bits) ^ divide_four(summer, (uint32_t)(word >> 32), 0) ^
          divide_four(summer, (uint32_t)word, 4);
 }

@@ -7,9 +7,9 @@
 
 static void free_message(void *pointer) {
   structdb_message *message = pointer;
-  structdb_decoder_destroy(message->decoder);
+  if (!message->borrows_decoder)
+    structdb_decoder_destroy(message->decoder);
   g_free(message->json_name);
-  g_free(message);
 }
 
 size_t structdb_header_bytes(const structdb_plan *header) {
@@ -108,12 +108,13 @@ static size_t fixed_bytes(const structdb_plan *plan) {
 
 static bool add_message(structdb_wire *self, const structdb_protocol *protocol,
                         const structdb_listing *listing, structdb_decoder *decoder,
-                        GError **error) {
+                        bool is_borrowed, GError **error) {
   const structdb_type *type = listing->type;
-  structdb_message *message = g_new(structdb_message, 1);
+  structdb_message *message = &self->room[self->messages->len];
   *message = (structdb_message){*listing,
                                 sent_id(self, listing->id),
                                 decoder,
+                                is_borrowed,
                                 structdb_json_quote(type->name ? type->name : type->id),
                                 fixed_bytes(&decoder->plan),
                                 spare_bytes_allowed(self, &decoder->plan),
@@ -137,7 +138,8 @@ static bool add_message(structdb_wire *self, const structdb_protocol *protocol,
 }
 
 static bool add_messages(structdb_wire *self, const structdb_db *db,
-                         const structdb_protocol *protocol, unsigned flags, GError **error) {
+                         const structdb_protocol *protocol, unsigned flags,
+                         const structdb_wire *lender, GError **error) {
   g_autoptr(GArray) listings = structdb_protocol_messages(protocol, db);
   if (!listings->len)
     return structdb_fail_as(error, STRUCTDB_ERROR_NOT_FOUND,
@@ -146,17 +148,25 @@ static bool add_messages(structdb_wire *self, const structdb_db *db,
   if (!protocol->id && listings->len > 1)
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "it has %u messages, so it needs an id",
                             listings->len);
+  self->room = structdb_arena_alloc(&self->arena, listings->len, sizeof *self->room);
   for (size_t i = 0; i < listings->len; i++) {
     const structdb_listing *listing = &g_array_index(listings, structdb_listing, i);
-    structdb_decoder *decoder = structdb_decoder_new(db, listing->type, NULL, flags, error);
-    if (!decoder || !add_message(self, protocol, listing, decoder, error))
+    const structdb_message *twin =
+        lender ? structdb_wire_message(lender, (int64_t)listing->id) : NULL;
+    bool is_borrowed = twin && twin->listing.type == listing->type;
+    structdb_decoder *decoder =
+        is_borrowed ? twin->decoder : structdb_decoder_new(db, listing->type, NULL, flags, error);
+    if (!decoder || !add_message(self, protocol, listing, decoder, is_borrowed, error))
       return false;
   }
   return true;
 }
 
-structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protocol *protocol,
-                                    structdb_wire_quirks quirks, unsigned flags, GError **error) {
+/* Versions of one protocol have the same messages, so `lender`, which may be NULL, is asked first.
+ */
+static structdb_wire *create_wire(const structdb_db *db, const structdb_protocol *protocol,
+                                  structdb_wire_quirks quirks, unsigned flags,
+                                  const structdb_wire *lender, GError **error) {
   g_autoptr(structdb_wire) self = g_new(structdb_wire, 1);
   *self = (structdb_wire){.quirks = quirks,
                           .checksum_bytes = structdb_checksum_bytes(&protocol->checksum),
@@ -171,9 +181,14 @@ structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protoc
   structdb_summer_init(&self->summer, &protocol->checksum);
   self->header = structdb_decoder_new(db, protocol->header, NULL, flags, error);
   if (!self->header || !set_header(self, protocol, error) ||
-      !add_messages(self, db, protocol, flags, error))
+      !add_messages(self, db, protocol, flags, lender, error))
     return NULL;
   return g_steal_pointer(&self);
+}
+
+structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protocol *protocol,
+                                    structdb_wire_quirks quirks, unsigned flags, GError **error) {
+  return create_wire(db, protocol, quirks, flags, NULL, error);
 }
 
 void structdb_wire_free(structdb_wire *wire) {
@@ -201,7 +216,8 @@ static bool add_wire(GPtrArray *wires, const structdb_db *db, const char *name, 
   if (wires->len && ((structdb_wire *)wires->pdata[0])->framing != protocol->framing)
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                             "'%s' has another framing, so it cannot share the stream", name);
-  structdb_wire *wire = structdb_wire_create(db, protocol, (structdb_wire_quirks){0}, flags, error);
+  structdb_wire *wire = create_wire(db, protocol, (structdb_wire_quirks){0}, flags,
+                                    wires->len ? wires->pdata[0] : NULL, error);
   if (!wire) {
     g_prefix_error(error, "protocol '%s': ", name);
     return false;

@@ -10,6 +10,7 @@ typedef struct structdb_message {
   structdb_listing listing;
   uint64_t sent_id; /* what the id expression gives for it */
   structdb_decoder *decoder;
+  bool borrows_decoder; /* from another protocol of the same stream */
   char *json_name;
   size_t fixed_bytes; /* of every payload, or 0 if its data decide */
   size_t spare_bytes; /* that may follow a payload's last value */
@@ -39,6 +40,7 @@ typedef struct structdb_wire {
   GHashTable *by_id;
   const structdb_message *by_small_id[512]; /* the same, sooner */
   GPtrArray *messages;                      /* in order of id */
+  structdb_message *room;                   /* that they lie in, side by side */
   structdb_framing framing;
   bool fills_short, cuts_long, allows_gaps;
 } structdb_wire;
@@ -49,7 +51,8 @@ structdb_wire *structdb_wire_create(const structdb_db *db, const structdb_protoc
 void structdb_wire_free(structdb_wire *wire);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_wire, structdb_wire_free)
 
-/* One for each of the database's protocols that are named, joined by commas. The list owns them. */
+/* One for each of the database's protocols that are named, joined by commas. The list owns them,
+ * and they must be freed together. */
 GPtrArray *structdb_wires_open(const structdb_db *db, const char *protocols, unsigned flags,
                                GError **error);
 
