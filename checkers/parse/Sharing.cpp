@@ -116,6 +116,8 @@ void Divider::enterUnit(size_t LinesRead) {
 }
 
 // The headers must still lie where `scan` saw them. Looking also tells the cache of those places.
+// The file manager is not asked: the first name by which it finds a file decides that file's
+// folder.
 void Divider::checkNeighbours() {
   const structdb_sharer &Unit = *Batch.first;
   for (size_t I = 0; I + 1 < Batch.step_count; ++I) {
@@ -123,7 +125,7 @@ void Divider::checkNeighbours() {
         structdb_opening_neighbour(static_cast<const char *>(Unit.opening->pdata[I]), Unit.source));
     bool IsExpected = Unit.neighbours >> I & 1;
     if (!Path.empty() &&
-        static_cast<bool>(SM.getFileManager().getOptionalFileRef(Path)) != IsExpected)
+        static_cast<bool>(SM.getFileManager().getVirtualFileSystem().status(Path)) != IsExpected)
       leaveBatch();
   }
 }

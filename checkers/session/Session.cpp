@@ -99,8 +99,10 @@ bool Session::open(GError **Error) {
 bool Session::readBatch(GError **Error) {
   if (Chosen.Batch.empty())
     return true;
-  // A precompiled header or a module has locations of its own.
-  if (CI.getASTContext().getExternalSource() || CI.getLangOpts().Modules)
+  // A precompiled header or a module has locations of its own. In Microsoft's mode, any header's
+  // includes are looked for beside the source too.
+  if (CI.getASTContext().getExternalSource() || CI.getLangOpts().Modules ||
+      CI.getLangOpts().MSVCCompat)
     leaveBatch();
   Batch.reset(structdb_batch_read(Chosen.Batch.c_str(), Error));
   Chosen.Manifest = Batch ? Batch->first->manifest : "";

@@ -56,11 +56,13 @@ void telemetry_send(enum message_id id, const void *payload, size_t size) {
 
 void telemetry_receive(enum message_id id, void *payload, size_t size) {
   const struct frame_header header = {FRAME_SYNC, id, (uint8_t)size};
+  uint8_t expected[sizeof header];
+  __builtin_memcpy(expected, &header, sizeof header);
   for (;;) {
     for (size_t matched = 0; matched < sizeof header;) {
       uint8_t byte = 0;
       get_bytes(&byte, 1);
-      matched = byte == ((const uint8_t *)&header)[matched] ? matched + 1 : 0;
+      matched = byte == expected[matched] ? matched + 1 : 0;
     }
     uint16_t crc = 0;
     get_bytes(payload, size);

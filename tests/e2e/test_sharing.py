@@ -111,3 +111,15 @@ def test_trouble_keeps_to_its_own_unit(monkeypatch):
     assert sorted(each.get("unit") for each in db.iter("missing")) == ["bad.c", "crash.c", "lost1.c", "lost2.c", "slow.c"]
     assert "lost2.c:2:10: fatal error" in fast.err and "slow.c was not analysed: it ran past the time limit" in fast.err
     assert [size(db, name) for name in ("good", "x", "xyz")] == [1, 4, 6] and fast.runs.count("alone") == 6
+
+
+@pytest.mark.every_clang
+@pytest.mark.parametrize("flags, cc", [("", M4), ("'-DX=a\\ ' -DWIDE", M4), ("-fms-extensions -fms-compatibility", None)])
+def test_what_a_header_finds_does_not_depend_on_the_other_units(flags, cc):
+    start = '#include "first.h"\n#include "linked.h"\n'
+    units = {f"{folder}/{folder}{index}.c": start + f"struct {folder}{index} {{ char c[K], m[MODE]; }};" for folder in "xy" for index in range(2)}
+    write_tree({"include/first.h": '#include "linked.h"\n#include "mode.h"\n', "include/k.h": "#ifdef WIDE\n#define K 6\n#else\n#define K 4\n#endif\n",
+                "include/linked.h": '#ifndef LINKED\n#define LINKED\n#include "k.h"\n#endif\n', "x/k.h": "#define K 8\n",
+                "other/mode.h": "#define MODE 1\n", "x/mode.h": "#define MODE 2\n", "y/mode.h": "#define MODE 3\n"} | units, cc=f"{cc or CLANG} -Iother {flags}")
+    os.symlink("../include/linked.h", "x/linked.h")
+    assert "confirmed 4 of 4" in structdb("scan", "-p", ".", "-j1", "--confirm", "-o", "db.xml").err

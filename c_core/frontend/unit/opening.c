@@ -39,6 +39,8 @@ static bool is_plain(const char *start, const char *end) {
 /* Leaves the newline that ends a line comment. */
 static bool take_comment(reader *self) {
   reader ahead = *self;
+  if (take(&ahead, "//*")) /* C89 reads that as a slash and a comment */
+    return false;
   const char *close = take(&ahead, "//") ? "\n" : take(&ahead, "/*") ? "*/" : NULL;
   const char *found =
       close ? memmem(ahead.at, (size_t)(ahead.end - ahead.at), close, strlen(close)) : NULL;

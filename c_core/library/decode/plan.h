@@ -40,11 +40,11 @@ typedef struct structdb_node {
   uint64_t reach_bits; /* the end of what is there in every record, from the node's start */
   uint64_t vptr_bits;  /* of a record that starts with its own vtable pointer */
   uint64_t values;     /* how many there are if no array is open */
-  structdb_encoding encoding;
   const structdb_enumeration *enumeration;
   const structdb_scale *scale; /* of a FLOAT that is worked out from what is stored */
   const char *unit, *description;
   structdb_value_kind stored_kind;
+  structdb_encoding encoding;
   struct structdb_node *children; /* a record's members, or an array's one element */
   size_t child_count;
   uint64_t capacity; /* an array's declared length; 0 if it is open */

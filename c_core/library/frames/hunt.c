@@ -60,7 +60,7 @@ static const attempt *try_each_wire(const structdb_parser *self, attempt attempt
     bool is_last_hope = !best && i + 1 == self->wires->len;
     if (!is_last_hope && !structdb_wire_may_start_with(wire, *held.data))
       continue;
-    attempt *next = &attempts[best == attempts];
+    attempt *next = best ? &attempts[1 - (best - attempts)] : attempts;
     structdb_frame_examine(&next->frame, wire, held, NULL);
     next->finding = classify(self, &next->frame);
     if (!best || is_better(next, best))

@@ -26,7 +26,7 @@ typedef struct runner {
   GArray *members;
   GHashTable *kinds; /* all that a batch's command depends on, to a number from 1 */
   GPtrArray *running;
-  GPtrArray *left;
+  unsigned done_count; /* in the batches that have ended */
 } runner;
 
 static unsigned kind_of(runner *self, const structdb_job *job) {
@@ -42,11 +42,11 @@ static unsigned kind_of(runner *self, const structdb_job *job) {
   return kind;
 }
 
-static bool add_member(runner *self, structdb_job *job) {
+static void add_member(runner *self, structdb_job *job) {
   const structdb_unit *unit = job->unit;
   bool is_c = !strcmp(unit->language, "c") || !strcmp(unit->language, "c++");
   if (!is_c || unit->is_declared || structdb_file_is_header(unit->path))
-    return false;
+    return;
   g_autoptr(GPtrArray) source = structdb_words_new();
   structdb_unit_add_source(unit, true, source);
   member next = {.job = job, .kind = kind_of(self, job)};
@@ -56,9 +56,8 @@ static bool add_member(runner *self, structdb_job *job) {
                               : g_build_filename(unit->invocation->folder, unit->written, NULL);
   if (!structdb_sharer_init(&next.sharer, path, source->pdata[0], job->manifest_path,
                             job->setup->macros->str))
-    return false;
+    return;
   g_array_append_val(self->members, next);
-  return true;
 }
 
 static void clear_member(void *pointer) {
@@ -72,24 +71,25 @@ static int compare_members(const void *left, const void *right) {
                             : structdb_sharer_compare(&a->sharer, &b->sharer);
 }
 
+static unsigned count_done(const batch *started) {
+  unsigned count = 0;
+  for (const member *each = started->first; each < started->first + started->count; each++)
+    count += g_file_test(each->job->manifest_path, G_FILE_TEST_EXISTS);
+  return count;
+}
+
 static void on_done(void *context, void *pointer, G_GNUC_UNUSED const char *failure,
                     G_GNUC_UNUSED const char *output) {
   runner *self = context;
-  const batch *ended = pointer;
-  for (const member *each = ended->first; each < ended->first + ended->count; each++)
-    if (!self->batching->take(self->batching->context, each->job))
-      g_ptr_array_add(self->left, each->job);
+  self->done_count += count_done(pointer);
   g_ptr_array_remove_fast(self->running, pointer);
 }
 
 static void on_wait(void *context) {
   const runner *self = context;
-  unsigned count = 0;
-  for (size_t i = 0; i < self->running->len; i++) {
-    const batch *running = self->running->pdata[i];
-    for (const member *each = running->first; each < running->first + running->count; each++)
-      count += g_file_test(each->job->manifest_path, G_FILE_TEST_EXISTS);
-  }
+  unsigned count = self->done_count;
+  for (size_t i = 0; i < self->running->len; i++)
+    count += count_done(self->running->pdata[i]);
   self->batching->progress(self->batching->context, count);
 }
 
@@ -107,6 +107,7 @@ static bool write_batch(const runner *self, const batch *next) {
     if (g_unlink(each->job->manifest_path) != 0 &&
         g_file_test(each->job->manifest_path, G_FILE_TEST_EXISTS))
       return false;
+    each->job->was_batched = true;
     g_ptr_array_add(sharers, (structdb_sharer *)&each->sharer);
   }
   return structdb_batch_write(sharers, self->batching->limits.seconds, next->path, NULL);
@@ -120,8 +121,6 @@ static bool start(runner *self, structdb_pool *pool, const member *first, size_t
       g_memdup2(&(batch){first, count, g_strdup_printf("%s/%s.batch", run->chunk_folder, name)},
                 sizeof *next);
   if (count == 1 || !write_batch(self, next)) {
-    for (size_t i = 0; i < count; i++)
-      g_ptr_array_add(self->left, first[i].job);
     free_batch(next);
     return true;
   }
@@ -144,17 +143,14 @@ static size_t choose_count(const runner *self, size_t start) {
   return count;
 }
 
-int structdb_batches_run(const structdb_batching *batching, GPtrArray *jobs) {
+int structdb_batches_run(const structdb_batching *batching, const GPtrArray *jobs) {
   g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(member));
   g_array_set_clear_func(members, clear_member);
   g_autoptr(GHashTable) kinds = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GPtrArray) running = g_ptr_array_new_with_free_func(free_batch);
-  g_autoptr(GPtrArray) given = g_ptr_array_copy(jobs, NULL, NULL);
-  runner self = {batching, members, kinds, running, jobs};
-  g_ptr_array_set_size(jobs, 0);
-  for (size_t i = 0; i < given->len; i++)
-    if (!add_member(&self, given->pdata[i]))
-      g_ptr_array_add(jobs, given->pdata[i]);
+  runner self = {batching, members, kinds, running, 0};
+  for (size_t i = 0; i < jobs->len; i++)
+    add_member(&self, jobs->pdata[i]);
   g_array_sort(members, compare_members);
 
   /* Each of a batch's processes keeps to the limit itself. */

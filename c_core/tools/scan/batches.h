@@ -10,13 +10,12 @@ typedef struct structdb_batching {
   const structdb_checker_run *run;
   structdb_pool_limits limits;
   void *context;
-  /* Gets each job whose manifest was written. Returns false if that is of no use. */
-  bool (*take)(void *context, structdb_job *job);
-  /* Gets the number of jobs that are done but not yet taken. It may be NULL. */
+  /* Gets the number of jobs that are done. It may be NULL. */
   void (*progress)(void *context, unsigned count);
 } structdb_batching;
 
-/* Leaves in `jobs` those that must be read by themselves. Returns the signal that came, or 0. */
-int structdb_batches_run(const structdb_batching *batching, GPtrArray *jobs);
+/* Marks the jobs that it tries, which then have a manifest if all went well. Returns the signal
+ * that came, or 0. */
+int structdb_batches_run(const structdb_batching *batching, const GPtrArray *jobs);
 
 #endif

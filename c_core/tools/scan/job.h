@@ -11,6 +11,7 @@ typedef struct structdb_job {
   char *manifest_path;
   structdb_manifest *manifest; /* only while it is unproven */
   bool is_cached;
+  bool was_batched; /* so a manifest at that path is fresh */
 } structdb_job;
 
 #endif

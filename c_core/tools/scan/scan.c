@@ -170,9 +170,10 @@ static bool settle_without_clang(structdb_scan *scan, structdb_job *next) {
   return next->is_cached;
 }
 
-static bool take_from_batch(void *context, structdb_job *done) {
-  g_autoptr(structdb_manifest) manifest = structdb_manifest_read(done->manifest_path, NULL);
-  return manifest && accept(context, done, &manifest, NULL);
+static bool take_from_batch(structdb_scan *scan, structdb_job *done) {
+  g_autoptr(structdb_manifest) manifest =
+      done->was_batched ? structdb_manifest_read(done->manifest_path, NULL) : NULL;
+  return manifest && accept(scan, done, &manifest, NULL);
 }
 
 static bool start_alone(structdb_scan *scan, structdb_pool *pool, structdb_job *next) {
@@ -221,13 +222,13 @@ static void run_jobs(structdb_scan *scan, structdb_job *jobs, unsigned count) {
   }
   /* The analyzer's HTML reports are made by plain runs. */
   structdb_checker_run run = run_of(scan);
-  structdb_batching batching = {&run, limits_of(scan->options), scan, take_from_batch,
+  structdb_batching batching = {&run, limits_of(scan->options), scan,
                                 scan->options->progress ? show_progress : NULL};
   if (!run.html && !should_stop(scan))
     scan->signal = structdb_batches_run(&batching, unread);
-  for (unsigned i = 0;
-       i < unread->len && !should_stop(scan) && start_alone(scan, pool, unread->pdata[i]);)
-    i++;
+  for (unsigned i = 0; i < unread->len && !should_stop(scan); i++)
+    if (!take_from_batch(scan, unread->pdata[i]) && !start_alone(scan, pool, unread->pdata[i]))
+      break;
   int received = structdb_pool_finish(pool);
   scan->signal = scan->signal ? scan->signal : received;
 }

@@ -174,7 +174,8 @@ static void add_directive(GString *directives, const char *flag, const char *val
 static void add_macros(structdb_setup *setup, const GPtrArray *macros) {
   bool are_lines = true;
   for (size_t i = 1; i < macros->len; i += 2)
-    are_lines &= !strpbrk(macros->pdata[i], "\r\n") && !g_str_has_suffix(macros->pdata[i], "\\");
+    are_lines &= !strpbrk(macros->pdata[i], "\r\n\\") && !strstr(macros->pdata[i], "??") &&
+                 !strstr(macros->pdata[i], "/*");
   structdb_words_extend(setup->batch_flags, setup->flags);
   structdb_words_add(setup->batch_flags, "-D" STRUCTDB_MACROS_PLACE, NULL);
   for (size_t i = 0; i < macros->len; i += 2) {
