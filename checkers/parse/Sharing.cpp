@@ -77,6 +77,7 @@ void Divider::becomeMainFile(FileEntryRef File, size_t Offset) {
   auto *Reader = static_cast<Lexer *>(PP.getCurrentLexer());
   if (!Reader)
     return;
+  PP.markIncluded(File); // as Clang does when it enters a main file
   Reader->~Lexer();
   new (Reader) Lexer(Main, *Text, PP);
   if (Offset)
