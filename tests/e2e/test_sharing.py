@@ -120,6 +120,7 @@ def test_what_a_header_finds_does_not_depend_on_the_other_units(flags, cc):
     units = {f"{folder}/{folder}{index}.c": start + f"struct {folder}{index} {{ char c[K], m[MODE]; }};" for folder in "xy" for index in range(2)}
     write_tree({"include/first.h": '#include "linked.h"\n#include "mode.h"\n', "include/k.h": "#ifdef WIDE\n#define K 6\n#else\n#define K 4\n#endif\n",
                 "include/linked.h": '#ifndef LINKED\n#define LINKED\n#include "k.h"\n#endif\n', "x/k.h": "#define K 8\n",
-                "other/mode.h": "#define MODE 1\n", "x/mode.h": "#define MODE 2\n", "y/mode.h": "#define MODE 3\n"} | units, cc=f"{cc or CLANG} -Iother {flags}")
+                "other/mode.h": "#define MODE 1\n", "x/mode.h": "#define MODE 2\n", "y/mode.h": "#define MODE 3\n"} | units,
+               cc=f"{cc or CLANG} -Iother {flags}")
     os.symlink("../include/linked.h", "x/linked.h")
     assert "confirmed 4 of 4" in structdb("scan", "-p", ".", "-j1", "--confirm", "-o", "db.xml").err
