@@ -4,6 +4,7 @@
 
 #include "library/base/fail.h"
 #include "structdb/database.h"
+#include "structdb/decode.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,8 @@ typedef struct structdb_call {
   char **rest;     /* after "--"; NULL if there is none */
   char **operands; /* once parsed; never NULL */
   unsigned operand_count;
+  const GOptionEntry *shared_options; /* that other commands have too; may be NULL */
+  bool takes_rest;
   GPtrArray *texts, *lists;
   GError *error;
 } structdb_call;
@@ -49,34 +52,34 @@ extern const structdb_command structdb_command_scan, structdb_command_scan_build
 #define STRUCTDB_ALLOW_UNCERTAIN(target)                                                           \
   STRUCTDB_FLAG("allow-uncertain", target, "Use a type even if its layout is uncertain")
 
-/* Parses the options in `entries`, and checks the number of operands. */
+/* Parses the options in `entries` and the call's shared ones, and checks the number of operands. */
 bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, unsigned least_operands,
                         unsigned most_operands);
 
-/* The same, for two tables. */
-bool structdb_cli_parse_with(structdb_call *call, const GOptionEntry *entries,
-                             const GOptionEntry *shared, unsigned least_operands,
-                             unsigned most_operands);
-/* Parses two tables of options, and checks nothing else. */
-bool structdb_cli_parse_options(structdb_call *call, const GOptionEntry *entries,
-                                const GOptionEntry *shared);
+/* Checks that number alone. */
 bool structdb_cli_check_operands(structdb_call *call, unsigned least, unsigned most);
 
 /* Sets a usage error, and returns the exit status for it. */
 int structdb_cli_misuse(structdb_call *call, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* The index of `value` among `choices`, which end with NULL; 0 if it is NULL; else -1. */
+/* These read an option's value, which is NULL if the option is not given. They give 0 for that, and
+ * for a misuse, which sets the call's error. */
+
+/* The index of `value` among `choices`, which end with NULL. */
 int structdb_cli_choice(structdb_call *call, const char *option, const char *value,
                         const char *const *choices);
+structdb_format structdb_cli_format(structdb_call *call, const char *value);
+uint64_t structdb_cli_number(structdb_call *call, const char *option, const char *value,
+                             uint64_t least, uint64_t most);
+double structdb_cli_seconds(structdb_call *call, const char *option, const char *value);
 
-/* Leaves `number` alone if `value` is NULL. */
-bool structdb_cli_number(structdb_call *call, const char *option, const char *value,
-                         uint64_t *number);
+/* The value of --count, which has no limit if it is not given. */
+uint64_t structdb_cli_count(structdb_call *call, const char *value);
 
 /* Fails if `output` is the same file as `input`, which writing would destroy. */
 bool structdb_cli_protect(structdb_call *call, const char *output, const char *input);
 
-/* Reads a database, and warns if it is partial. */
+/* Reads a database, and warns if it is partial. It gives NULL if the call has an error already. */
 structdb_db *structdb_cli_open(structdb_call *call, const char *path);
 
 /* Prints a line on standard error. `severity` is "error", "warning", "note" or NULL. */

@@ -83,10 +83,8 @@ static void check_combination(structdb_call *call, const request *asked,
 
 static void read_printing(structdb_call *call, const request *asked,
                           structdb_printing_options *printing) {
-  int format = structdb_cli_choice(call, "--format", asked->format,
-                                   (const char *const[]){"text", "json", "csv", NULL});
   *printing = (structdb_printing_options){.fields = asked->fields,
-                                          .format = (structdb_format)MAX(format, 0),
+                                          .format = structdb_cli_format(call, asked->format),
                                           .has_time = asked->time,
                                           .has_header = asked->header,
                                           .split = asked->split,
@@ -108,7 +106,7 @@ static bool read_options(structdb_call *call, const request *asked,
                  .length = asked->length,
                  .sync = asked->sync,
                  .maps = (const char *const *)asked->maps,
-                 .framing = (structdb_framing)MAX(framing, 0),
+                 .framing = (structdb_framing)framing,
                  .length_includes_header = asked->length_includes_header,
                  .padded = asked->padded},
       .flags = (asked->raw ? STRUCTDB_DECODE_RAW : 0U) |
@@ -117,19 +115,12 @@ static bool read_options(structdb_call *call, const request *asked,
       .passes_erased = asked->erased,
       .where = asked->where,
       .paces = asked->pace,
-      .count = UINT64_MAX,
+      .count = structdb_cli_count(call, asked->count),
       .report = structdb_cli_report};
   read_printing(call, asked, &options->printing);
-  uint64_t trailer_bytes = 0;
-  uint64_t erased = 0;
-  structdb_cli_number(call, "--count", asked->count, &options->count);
-  if (structdb_cli_number(call, "--trailer", asked->trailer, &trailer_bytes) &&
-      trailer_bytes > MAX_TRAILER_BYTES)
-    structdb_cli_misuse(call, "--trailer is beyond the limit of %d bytes", MAX_TRAILER_BYTES);
-  if (structdb_cli_number(call, "--erased", asked->erased, &erased) && erased > UINT8_MAX)
-    structdb_cli_misuse(call, "--erased takes one byte, such as 0xff");
-  options->parser.trailer_bytes = (size_t)trailer_bytes;
-  options->erased = (uint8_t)erased;
+  options->parser.trailer_bytes =
+      (size_t)structdb_cli_number(call, "--trailer", asked->trailer, 0, MAX_TRAILER_BYTES);
+  options->erased = (uint8_t)structdb_cli_number(call, "--erased", asked->erased, 0, UINT8_MAX);
   return !call->error;
 }
 
@@ -215,7 +206,7 @@ static bool decode(structdb_call *call, const structdb_db *db, const request *as
 
 static int run(structdb_call *call) {
   request asked = {0};
-  structdb_cli_source_init(&asked.source);
+  structdb_cli_source_init(call, &asked.source);
   const GOptionEntry entries[] = {
       STRUCTDB_TEXT("format", 'f', &asked.format, "FORMAT", "text (the default), json or csv"),
       STRUCTDB_TEXT("count", 0, &asked.count, "N", "Stop after N records"),
@@ -254,8 +245,7 @@ static int run(structdb_call *call) {
                     "The payload for an id, in place of a hint; repeatable"),
       {0}};
   structdb_stream_options options;
-  if (!structdb_cli_parse_with(call, entries, asked.source.entries, 2, 3) ||
-      !read_options(call, &asked, &options))
+  if (!structdb_cli_parse(call, entries, 2, 3) || !read_options(call, &asked, &options))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(structdb_db) db = open_database(call, call->operands[0], asked.fingerprint);
   bool ok = db && decode(call, db, &asked, options);

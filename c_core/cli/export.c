@@ -8,9 +8,7 @@
 static GArray *read_ports(structdb_call *call, const char *option, char *const *given) {
   GArray *ports = g_array_new(FALSE, FALSE, sizeof(uint64_t));
   for (; given && *given; given++) {
-    uint64_t port = 0;
-    if (structdb_cli_number(call, option, *given, &port) && (!port || port > UINT16_MAX))
-      structdb_cli_misuse(call, "%s takes a port from 1 to 65535, not '%s'", option, *given);
+    uint64_t port = structdb_cli_number(call, option, *given, 1, UINT16_MAX);
     g_array_append_val(ports, port);
   }
   return ports;
@@ -28,13 +26,13 @@ static int run(structdb_call *call) {
       STRUCTDB_TEXT("output", 'o', &output, "FILE",
                     "Where the Lua goes (default: standard output)"),
       {0}};
-  if (!structdb_cli_parse(call, entries, 3, 3) ||
-      structdb_cli_choice(call, "what to export", call->operands[0],
-                          (const char *const[]){"wireshark", NULL}) < 0)
+  if (!structdb_cli_parse(call, entries, 3, 3))
     return STRUCTDB_EXIT_FAILED;
+  structdb_cli_choice(call, "what to export", call->operands[0],
+                      (const char *const[]){"wireshark", NULL});
   g_autoptr(GArray) udp_ports = read_ports(call, "--udp", udp);
   g_autoptr(GArray) tcp_ports = read_ports(call, "--tcp", tcp);
-  if (call->error || !structdb_cli_protect(call, output, call->operands[1]))
+  if (!structdb_cli_protect(call, output, call->operands[1]))
     return STRUCTDB_EXIT_FAILED;
   g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[1]);
   structdb_dissector_options options = {call->operands[2], udp_ports, tcp_ports,

@@ -7,7 +7,7 @@
 
 typedef struct structdb_live_request {
   char *gdb, *openocd, *timeout;
-  gboolean resume, no_resume, allows_mismatch;
+  gboolean resume, no_resume, allows_mismatch, allows_halts, allows_uncertain;
 } structdb_live_request;
 
 #define STRUCTDB_LIVE_OPTIONS(asked)                                                               \
@@ -32,9 +32,5 @@ typedef struct structdb_live_request {
 /* Fills in what those options say, and the defaults. A misuse sets the call's error. */
 void structdb_cli_read_live(structdb_call *call, const structdb_live_request *asked,
                             structdb_peek_options *options);
-
-/* Leaves `seconds` alone if `value` is NULL. */
-void structdb_cli_seconds(structdb_call *call, const char *option, const char *value,
-                          double *seconds);
 
 #endif

@@ -113,13 +113,12 @@ static int run(structdb_call *call) {
       .renames = renames,
       .path = call->operands[3],
       .hex = asked.hex,
-      .count = UINT64_MAX,
+      .offset_bytes = structdb_cli_number(call, "--offset", asked.offset, 0, UINT64_MAX),
+      .count = structdb_cli_count(call, asked.count),
       .report = structdb_cli_report};
   read_renames(call, asked.renames, renames);
-  structdb_cli_number(call, "--offset", asked.offset, &migration.offset_bytes);
-  structdb_cli_number(call, "--count", asked.count, &migration.count);
-  g_autoptr(structdb_db) old_db = call->error ? NULL : structdb_cli_open(call, call->operands[0]);
-  g_autoptr(structdb_db) new_db = old_db ? structdb_cli_open(call, call->operands[1]) : NULL;
+  g_autoptr(structdb_db) old_db = structdb_cli_open(call, call->operands[0]);
+  g_autoptr(structdb_db) new_db = structdb_cli_open(call, call->operands[1]);
   migration.old_db = old_db;
   migration.new_db = new_db;
   bool ok = new_db && migrate(call, &asked, &migration);

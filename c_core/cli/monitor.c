@@ -9,48 +9,44 @@ typedef struct request {
   structdb_source_request source;
   structdb_live_request live;
   char *listen, *program, *watch;
-  gboolean no_open, allows_send, allows_halts, allows_uncertain, raw;
+  gboolean no_open, allows_send, raw;
 } request;
 
 static void read_variables(structdb_call *call, const request *asked,
                            structdb_peek_options *options) {
-  *options = (structdb_peek_options){.program = asked->program,
-                                     .allows_uncertain = asked->allows_uncertain,
-                                     .watch_seconds = usual_period_seconds};
+  *options =
+      (structdb_peek_options){.program = asked->program, .watch_seconds = usual_period_seconds};
   structdb_cli_read_live(call, &asked->live, options);
-  structdb_cli_seconds(call, "--watch", asked->watch, &options->watch_seconds);
-  options->probe.allows_halts = asked->allows_halts;
+  if (asked->watch)
+    options->watch_seconds = structdb_cli_seconds(call, "--watch", asked->watch);
   if (!asked->program != !structdb_peek_is_live(options) || (asked->watch && !asked->program))
     structdb_cli_misuse(call, "variables need both --elf and a live target, by --openocd or --gdb");
 }
 
 static int run(structdb_call *call) {
   request asked = {0};
-  structdb_cli_source_init(&asked.source);
+  structdb_cli_source_init(call, &asked.source);
   const GOptionEntry entries[] = {
       STRUCTDB_TEXT("listen", 0, &asked.listen, "PORT",
                     "The page's port on loopback (default: any that is free)"),
       STRUCTDB_FLAG("no-open", &asked.no_open, "Only print the page's address"),
       STRUCTDB_FLAG("allow-send", &asked.allows_send, "Let the page send messages to the device"),
       STRUCTDB_FLAG("raw", &asked.raw, "Show numbers as they are stored, unscaled"),
-      STRUCTDB_ALLOW_UNCERTAIN(&asked.allows_uncertain),
+      STRUCTDB_ALLOW_UNCERTAIN(&asked.live.allows_uncertain),
       STRUCTDB_TEXT("elf", 0, &asked.program, "FILE",
                     "The firmware, whose variables can then be plotted too"),
       STRUCTDB_TEXT("watch", 0, &asked.watch, "SECONDS", "Sample them this often (default: 0.1)"),
       STRUCTDB_LIVE_OPTIONS(asked.live),
-      STRUCTDB_ALLOW_HALT(&asked.allows_halts),
+      STRUCTDB_ALLOW_HALT(&asked.live.allows_halts),
       {0}};
-  if (!structdb_cli_parse_with(call, entries, asked.source.entries, 2, 3))
+  if (!structdb_cli_parse(call, entries, 2, 3))
     return STRUCTDB_EXIT_FAILED;
-  uint64_t port = 0;
-  if (structdb_cli_number(call, "--listen", asked.listen, &port) && port > UINT16_MAX)
-    structdb_cli_misuse(call, "--listen takes a port, which is at most 65535");
   structdb_monitor_options options = {
       .database = call->operands[0],
       .subject = call->operands[1],
       .flags = (asked.raw ? STRUCTDB_DECODE_RAW : 0U) |
-               (asked.allows_uncertain ? STRUCTDB_DECODE_ALLOW_UNCERTAIN : 0U),
-      .port = (uint16_t)port,
+               (asked.live.allows_uncertain ? STRUCTDB_DECODE_ALLOW_UNCERTAIN : 0U),
+      .port = (uint16_t)structdb_cli_number(call, "--listen", asked.listen, 0, UINT16_MAX),
       .opens_browser = !asked.no_open,
       .allows_send = asked.allows_send,
       .report = structdb_cli_report};

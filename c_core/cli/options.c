@@ -4,7 +4,10 @@
 #include "library/base/text.h"
 
 #include "cli/progress.h"
+#include <inttypes.h>
 #include <string.h>
+
+enum { MAX_SECONDS = INT_MAX / 1000 }; /* as milliseconds, it fits the int that poll takes */
 
 int structdb_cli_misuse(structdb_call *call, const char *format, ...) {
   va_list arguments;
@@ -42,8 +45,10 @@ static char **normalise(const structdb_call *call, const GOptionEntry *entries) 
   return (char **)g_ptr_array_free(words, FALSE);
 }
 
-bool structdb_cli_parse_options(structdb_call *call, const GOptionEntry *entries,
-                                const GOptionEntry *shared) {
+bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, unsigned least_operands,
+                        unsigned most_operands) {
+  const GOptionEntry *shared =
+      call->shared_options ? call->shared_options : (const GOptionEntry[]){{0}};
   const structdb_command *command = call->command;
   g_autofree char *name = g_strconcat("structdb ", command->name, NULL);
   g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);
@@ -63,7 +68,9 @@ bool structdb_cli_parse_options(structdb_call *call, const GOptionEntry *entries
   call->operand_count = g_strv_length(call->operands);
   if (!ok)
     structdb_cli_misuse(call, "%s", error->message);
-  return ok;
+  if (call->rest && !call->takes_rest)
+    structdb_cli_misuse(call, "this command takes nothing after '--'");
+  return structdb_cli_check_operands(call, least_operands, most_operands);
 }
 
 bool structdb_cli_check_operands(structdb_call *call, unsigned least, unsigned most) {
@@ -74,22 +81,6 @@ bool structdb_cli_check_operands(structdb_call *call, unsigned least, unsigned m
   return !call->error;
 }
 
-bool structdb_cli_parse_with(structdb_call *call, const GOptionEntry *entries,
-                             const GOptionEntry *shared, unsigned least_operands,
-                             unsigned most_operands) {
-  if (!structdb_cli_parse_options(call, entries, shared))
-    return false;
-  if (call->rest)
-    structdb_cli_misuse(call, "this command takes nothing after '--'");
-  return structdb_cli_check_operands(call, least_operands, most_operands);
-}
-
-bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, unsigned least_operands,
-                        unsigned most_operands) {
-  return structdb_cli_parse_with(call, entries, (const GOptionEntry[]){{0}}, least_operands,
-                                 most_operands);
-}
-
 int structdb_cli_choice(structdb_call *call, const char *option, const char *value,
                         const char *const *choices) {
   for (int i = 0; choices[i]; i++)
@@ -97,15 +88,35 @@ int structdb_cli_choice(structdb_call *call, const char *option, const char *val
       return i;
   g_autofree char *list = g_strjoinv(", ", (char **)choices);
   structdb_cli_misuse(call, "%s cannot be '%s'; it takes %s", option, value, list);
-  return -1;
+  return 0;
 }
 
-bool structdb_cli_number(structdb_call *call, const char *option, const char *value,
-                         uint64_t *number) {
-  if (!value || (*value != '-' && structdb_text_number(value, number)))
-    return true;
-  structdb_cli_misuse(call, "%s takes a number that is not negative, not '%s'", option, value);
-  return false;
+structdb_format structdb_cli_format(structdb_call *call, const char *value) {
+  return (structdb_format)structdb_cli_choice(call, "--format", value,
+                                              (const char *const[]){"text", "json", "csv", NULL});
+}
+
+uint64_t structdb_cli_number(structdb_call *call, const char *option, const char *value,
+                             uint64_t least, uint64_t most) {
+  uint64_t number = 0;
+  if (value && (*value == '-' || !structdb_text_number(value, &number)))
+    structdb_cli_misuse(call, "%s takes a number that is not negative, not '%s'", option, value);
+  else if (value && (number < least || number > most))
+    structdb_cli_misuse(call, "%s takes %" PRIu64 " to %" PRIu64 ", not '%s'", option, least, most,
+                        value);
+  return call->error ? 0 : number;
+}
+
+uint64_t structdb_cli_count(structdb_call *call, const char *value) {
+  return value ? structdb_cli_number(call, "--count", value, 0, UINT64_MAX) : UINT64_MAX;
+}
+
+double structdb_cli_seconds(structdb_call *call, const char *option, const char *value) {
+  char *end = NULL;
+  double seconds = value ? g_ascii_strtod(value, &end) : 0;
+  if (value && (*end || !(seconds >= 0.001 && seconds <= MAX_SECONDS)))
+    structdb_cli_misuse(call, "%s takes 0.001 to %d seconds, not '%s'", option, MAX_SECONDS, value);
+  return call->error ? 0 : seconds;
 }
 
 bool structdb_cli_protect(structdb_call *call, const char *output, const char *input) {
@@ -116,7 +127,7 @@ bool structdb_cli_protect(structdb_call *call, const char *output, const char *i
 
 structdb_db *structdb_cli_open(structdb_call *call, const char *path) {
   structdb_db *db = NULL;
-  if (!structdb_succeeded(structdb_db_open(path, &db), &call->error))
+  if (call->error || !structdb_succeeded(structdb_db_open(path, &db), &call->error))
     return NULL;
   const char *missing = structdb_db_missing_unit_at(db, 0);
   if (missing)

@@ -5,7 +5,7 @@ typedef struct request {
   structdb_live_request live;
   char *core, *format, *follow, *watch, *count;
   char **dumps, **against;
-  gboolean lists, shows_hex, allows_halts, allows_uncertain;
+  gboolean lists, shows_hex;
 } request;
 
 static void check_combinations(structdb_call *call, const request *asked,
@@ -18,7 +18,7 @@ static void check_combinations(structdb_call *call, const request *asked,
     structdb_cli_misuse(call, "a live target cannot go with --memory or --core");
   if (!is_live && asked->watch)
     structdb_cli_misuse(call, "--watch needs a live target; give --openocd or --gdb");
-  if (!asked->watch && (asked->count || asked->allows_halts))
+  if (!asked->watch && (asked->count || asked->live.allows_halts))
     structdb_cli_misuse(call, "--count and --allow-halt need --watch");
   if ((asked->lists || asked->against) &&
       (asked->watch || asked->follow || (asked->lists && asked->against)))
@@ -33,24 +33,17 @@ static bool read_options(structdb_call *call, const request *asked,
   if (!structdb_cli_check_operands(call, asked->lists || asked->against ? 2 : 3,
                                    asked->lists ? 3 : G_MAXUINT))
     return false;
-  int format = structdb_cli_choice(call, "--format", asked->format,
-                                   (const char *const[]){"text", "json", "csv", NULL});
   *options = (structdb_peek_options){.program = call->operands[1],
                                      .expressions = call->operands + 2,
                                      .dumps = asked->dumps,
                                      .core = asked->core,
-                                     .allows_uncertain = asked->allows_uncertain,
                                      .shows_hex = asked->shows_hex,
-                                     .format = (structdb_format)MAX(format, 0)};
+                                     .format = structdb_cli_format(call, asked->format)};
   structdb_cli_read_live(call, &asked->live, options);
-  options->probe.allows_halts = asked->allows_halts;
-  uint64_t follow = 0;
-  structdb_cli_number(call, "--follow", asked->follow, &follow);
-  structdb_cli_number(call, "--count", asked->count, &options->count);
-  structdb_cli_seconds(call, "--watch", asked->watch, &options->watch_seconds);
-  options->follow = (unsigned)follow;
-  if (follow > STRUCTDB_MAX_FOLLOW)
-    structdb_cli_misuse(call, "--follow is beyond the limit of %d", STRUCTDB_MAX_FOLLOW);
+  options->follow =
+      (unsigned)structdb_cli_number(call, "--follow", asked->follow, 0, STRUCTDB_MAX_FOLLOW);
+  options->count = structdb_cli_count(call, asked->count);
+  options->watch_seconds = structdb_cli_seconds(call, "--watch", asked->watch);
   check_combinations(call, asked, options);
   return !call->error;
 }
@@ -84,8 +77,8 @@ static int run(structdb_call *call) {
                     "Open pointers to this depth, and show char * as text"),
       STRUCTDB_TEXT("watch", 0, &asked.watch, "SECONDS", "Sample the live target this often"),
       STRUCTDB_TEXT("count", 0, &asked.count, "N", "Stop after N samples"),
-      STRUCTDB_ALLOW_HALT(&asked.allows_halts),
-      STRUCTDB_ALLOW_UNCERTAIN(&asked.allows_uncertain),
+      STRUCTDB_ALLOW_HALT(&asked.live.allows_halts),
+      STRUCTDB_ALLOW_UNCERTAIN(&asked.live.allows_uncertain),
       {0}};
   structdb_peek_options options;
   if (!structdb_cli_parse(call, entries, 2, G_MAXUINT) || !read_options(call, &asked, &options))

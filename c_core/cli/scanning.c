@@ -85,7 +85,9 @@ bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
   add_entries(shared, for_all);
   if (scan->reads_types)
     add_entries(shared, for_types);
-  if (!structdb_cli_parse_options(call, entries, (const GOptionEntry *)shared->data))
+  call->shared_options = (const GOptionEntry *)shared->data;
+  call->takes_rest = true;
+  if (!structdb_cli_parse(call, entries, 0, most_operands))
     return false;
   inputs->paths = call->operands;
   inputs->flags = finds_units ? call->rest : NULL;
@@ -95,7 +97,7 @@ bool structdb_cli_parse_scan(structdb_call *call, const GOptionEntry *entries,
     structdb_cli_misuse(call, "-j and --timeout cannot be negative");
   if (finds_units && !inputs->commands && !call->operand_count)
     structdb_cli_misuse(call, "give source files or folders, or -p with a compile_commands.json");
-  return structdb_cli_check_operands(call, 0, most_operands);
+  return !call->error;
 }
 
 static void show_progress(unsigned done, unsigned total) {

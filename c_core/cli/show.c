@@ -50,7 +50,7 @@ static int run(structdb_call *call) {
       structdb_cli_choice(call, "--format", format, (const char *const[]){"text", "json", NULL});
   int order = structdb_cli_choice(call, "--sort", sort,
                                   (const char *const[]){"name", "size", "wasted", NULL});
-  g_autoptr(structdb_db) db = call->error ? NULL : structdb_cli_open(call, call->operands[0]);
+  g_autoptr(structdb_db) db = structdb_cli_open(call, call->operands[0]);
   if (!db)
     return STRUCTDB_EXIT_FAILED;
   structdb_style style = {wants_colour(), expand};

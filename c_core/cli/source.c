@@ -2,31 +2,23 @@
 
 static void read_serial(structdb_call *call, const structdb_source_request *asked,
                         structdb_serial_settings *serial) {
-  structdb_cli_number(call, "--baud", asked->baud, &serial->baud);
-  if (asked->baud && !serial->baud)
-    structdb_cli_misuse(call, "--baud cannot be 0");
-  int parity = structdb_cli_choice(call, "--parity", asked->parity,
-                                   (const char *const[]){"none", "even", "odd", NULL});
-  serial->parity = (structdb_parity)MAX(parity, 0);
+  serial->baud = (uint32_t)structdb_cli_number(call, "--baud", asked->baud, 1, UINT32_MAX);
+  serial->parity = (structdb_parity)structdb_cli_choice(
+      call, "--parity", asked->parity, (const char *const[]){"none", "even", "odd", NULL});
   serial->hardware_flow = structdb_cli_choice(call, "--flow", asked->flow,
-                                              (const char *const[]){"none", "rtscts", NULL}) > 0;
+                                              (const char *const[]){"none", "rtscts", NULL});
   serial->two_stop_bits = structdb_cli_choice(call, "--stop-bits", asked->stop_bits,
-                                              (const char *const[]){"1", "2", NULL}) > 0;
+                                              (const char *const[]){"1", "2", NULL});
   serial->is_given = asked->baud || asked->parity || asked->flow || asked->stop_bits;
 }
 
 static void read_timeout(structdb_call *call, const char *text, structdb_input_options *input) {
-  char *end = NULL;
-  double seconds = g_ascii_strtod(text, &end);
-  if (*end || !(seconds > 0 && seconds < INT32_MAX)) {
-    structdb_cli_misuse(call, "--timeout takes seconds, such as 2 or 0.5, not '%s'", text);
-    return;
-  }
+  double seconds = structdb_cli_seconds(call, "--timeout", text);
   input->deadline_us = g_get_monotonic_time() + (int64_t)(seconds * 1e6);
-  input->link.socket.patience_ms = (int)MIN(seconds * 1000 + 1, INT_MAX);
+  input->link.socket.patience_ms = (int)(seconds * 1000) + 1;
 }
 
-void structdb_cli_source_init(structdb_source_request *request) {
+void structdb_cli_source_init(structdb_call *call, structdb_source_request *request) {
   *request = (structdb_source_request){
       .entries = {
           STRUCTDB_FLAG("hex", &request->hex,
@@ -48,13 +40,12 @@ void structdb_cli_source_init(structdb_source_request *request) {
           STRUCTDB_TEXT("record", 0, &request->record, "FILE",
                         "Keep all that a live source gives, as a pcap file"),
           STRUCTDB_TEXT("timeout", 0, &request->timeout, "SECONDS", "Stop after this long")}};
+  call->shared_options = request->entries;
 }
 
 bool structdb_cli_source_options(structdb_call *call, const structdb_source_request *request,
                                  const char *path, structdb_source_options *options) {
-  uint64_t port = 0;
-  if (structdb_cli_number(call, "--port", request->port, &port) && port > UINT16_MAX)
-    structdb_cli_misuse(call, "--port is at most 65535");
+  uint16_t port = (uint16_t)structdb_cli_number(call, "--port", request->port, 0, UINT16_MAX);
   if (request->packets && !request->hex)
     structdb_cli_misuse(call, "--packets needs --hex");
   if (request->interface && !(path && g_str_has_prefix(path, "udp://")))
@@ -65,9 +56,9 @@ bool structdb_cli_source_options(structdb_call *call, const structdb_source_requ
                 .flushes_output = true},
       .is_hex = request->hex,
       .has_packet_lines = request->packets,
-      .traffic = {.has_port = request->port, .port = (uint16_t)port},
+      .traffic = {.has_port = request->port, .port = port},
       .recording = request->record};
-  structdb_cli_number(call, "--offset", request->offset, &options->offset_bytes);
+  options->offset_bytes = structdb_cli_number(call, "--offset", request->offset, 0, UINT64_MAX);
   read_serial(call, request, &options->input.link.serial);
   if (request->timeout)
     read_timeout(call, request->timeout, &options->input);

@@ -11,7 +11,8 @@ typedef struct structdb_source_request {
   GOptionEntry entries[12]; /* which store into the rest */
 } structdb_source_request;
 
-void structdb_cli_source_init(structdb_source_request *request);
+/* Makes them the call's shared options. */
+void structdb_cli_source_init(structdb_call *call, structdb_source_request *request);
 
 /* The deadline counts from now. */
 bool structdb_cli_source_options(structdb_call *call, const structdb_source_request *request,

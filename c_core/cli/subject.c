@@ -1,15 +1,13 @@
 #include "cli/subject.h"
 
 #include "host/files.h"
+#include "library/model/protocol.h"
 
 enum { MAX_BASE_BYTES = 1 << 26 };
 
 bool structdb_cli_names_protocol(const structdb_db *db, const char *names) {
   g_autofree char *name = g_strndup(names, strcspn(names, ","));
-  for (size_t i = 0; structdb_db_protocol_at(db, i); i++)
-    if (!strcmp(structdb_db_protocol_at(db, i), name))
-      return true;
-  return false;
+  return structdb_db_protocol(db, name) != NULL;
 }
 
 void structdb_cli_mention_protocols(structdb_call *call, const structdb_db *db) {

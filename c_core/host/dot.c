@@ -1,9 +1,9 @@
 #include "host/dot.h"
 
+#include "host/files.h"
 #include "host/output.h"
 #include "host/process.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 void structdb_dot_quote(GString *dot, const char *text) {
@@ -51,9 +51,7 @@ static bool draw(const char *dot, const char *path, const char *format, GError *
     ok = structdb_fail(error, "Graphviz failed: %s", complaint ? g_strchomp(complaint) : program);
   ok = ok && g_file_get_contents(output, &picture, &size_bytes, error) &&
        structdb_output_write(path, picture, size_bytes, error);
-  g_unlink(input);
-  g_unlink(output);
-  g_rmdir(folder);
+  structdb_folder_prune(folder, 0);
   return ok;
 }
 

@@ -72,9 +72,6 @@ bool structdb_serial_begin(int descriptor, const char *name,
                                                 "%s is not a serial device, so --baud, --parity, "
                                                 "--flow and --stop-bits do not apply",
                                                 name);
-  if (settings->baud > UINT32_MAX)
-    return structdb_fail(error, "%" PRIu64 " is beyond the limit of %u baud", settings->baud,
-                         UINT32_MAX);
   *port = g_memdup2(&found, sizeof found);
   struct termios2 raw = make_raw(found.before, settings);
   /* What came under the old settings may have been changed by them. */

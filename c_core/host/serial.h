@@ -13,7 +13,7 @@ typedef enum structdb_parity {
 
 /* All zeros means the speed that the port has, no parity, one stop bit and no flow control. */
 typedef struct structdb_serial_settings {
-  uint64_t baud;
+  uint32_t baud;
   structdb_parity
       parity; /* with one, the driver doubles each ff, and puts ff 00 before a bad byte */
   bool two_stop_bits;

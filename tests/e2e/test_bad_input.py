@@ -131,3 +131,23 @@ def test_a_damaged_compile_database(text, words):
     write("a.c", "")
     write("compile_commands.json", text)
     assert words in structdb("scan", "-p", ".", status=2).err
+
+
+@pytest.mark.parametrize("words, cause", [
+    ("decode db.xml a --erased 256", "--erased takes 0 to 255, not '256'"),
+    ("decode db.xml a --port 65536", "--port takes 0 to 65535"),
+    ("decode db.xml a --baud 0", "--baud takes 1 to 4294967295"),
+    ("decode db.xml a --baud 4294967296", "--baud takes 1 to 4294967295"),
+    ("decode db.xml a --count=-1", "not negative"),
+    ("decode db.xml a --timeout 0", "--timeout takes 0.001 to"),
+    ("decode db.xml a --timeout nan", "--timeout takes 0.001 to"),
+    ("decode db.xml a -f yaml", "it takes text, json, csv"),
+    ("decode db.xml a -- more", "nothing after '--'"),
+    ("migrate db.xml db.xml a --offset x", "--offset takes a number"),
+    ("diff db.xml db.xml -f csv", "it takes text, json, markdown"),
+    ("peek db.xml f.elf v --gdb 127.0.0.1:1 --watch 2s", "--watch takes 0.001 to"),
+    ("export wireshark db.xml a --udp 0", "--udp takes 1 to 65535")])
+def test_an_option_out_of_its_range_is_refused(words, cause):
+    scan("struct a { char v; };")
+    result = structdb(*words.split(), status=2)
+    assert cause in result.err and not result.out

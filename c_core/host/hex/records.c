@@ -1,14 +1,12 @@
 /* Intel HEX and Motorola S-records. */
 #include "host/hex/bodies.h"
+#include "library/decode/bits.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 static uint64_t big_endian(const uint8_t *at, size_t size_bytes) {
-  uint64_t value = 0;
-  for (size_t i = 0; i < size_bytes; i++)
-    value = value << 8 | at[i];
-  return value;
+  return structdb_bits_read((structdb_bytes){at, size_bytes}, 0, (unsigned)size_bytes * 8, true);
 }
 
 /* `overhead_bytes` are those that the record's first byte does not count. */
