@@ -24,41 +24,36 @@ static GHashTable *index_values(const structdb_type *type) {
 typedef struct comparison {
   structdb_differ *differ;
   const structdb_type *before, *after;
-  GArray *old, *new;      /* of structdb_name, one for each enumerator */
+  GHashTable *matched;    /* the new enumerators that stand for an old one */
   GHashTable *vacant;     /* a value to the new enumerator that has it, and has no match */
   structdb_change *shift; /* the one finding for all whose values changed */
   GPtrArray *shifted;     /* the names of those after the first */
 } comparison;
 
-static void pair_items(const comparison *self) {
-  structdb_enums_pair(self->before, self->old, self->after, self->new);
-  for (size_t i = self->new->len; i-- > 0;)
-    if (!structdb_name_at(self->new, i)->match)
-      g_hash_table_insert(self->vacant, &self->after->items[i].value,
-                          structdb_name_at(self->new, i));
-}
-
-static const structdb_item *new_item(const comparison *self, const structdb_name *name) {
-  return name ? &self->after->items[name - structdb_name_at(self->new, 0)] : NULL;
+static void find_vacant(const comparison *self, const structdb_item *const *heirs) {
+  for (size_t i = 0; i < self->before->item_count; i++)
+    g_hash_table_add(self->matched, (structdb_item *)heirs[i]);
+  for (size_t i = self->after->item_count; i-- > 0;)
+    if (!g_hash_table_contains(self->matched, &self->after->items[i]))
+      g_hash_table_insert(self->vacant, &self->after->items[i].value, &self->after->items[i]);
 }
 
 /* A counter that was renamed counts still. Any other may have a new meaning. */
-static structdb_change *note_unmatched(comparison *self, const structdb_item *item,
-                                       structdb_name *name) {
+static structdb_change *note_unmatched(comparison *self, const structdb_item *item) {
   structdb_differ *differ = self->differ;
   g_autofree char *value = structdb_item_value_text(self->before, item);
   bool only_counts = structdb_is_sentinel(self->before, item, differ->bounds);
-  structdb_name *heir = only_counts ? NULL : g_hash_table_lookup(self->vacant, &item->value);
+  structdb_item *heir = only_counts ? NULL : g_hash_table_lookup(self->vacant, &item->value);
   if (!heir)
     return structdb_diff_note(differ, only_counts ? STRUCTDB_COMPATIBLE : STRUCTDB_BREAKING,
                               STRUCTDB_CHANGE_ENUMERATOR_REMOVED, self->after, NULL,
                               "enumerator %s (%s) was removed", item->name, value);
-  heir->match = name;
+  g_hash_table_add(self->matched, heir);
   g_hash_table_remove(self->vacant, &item->value);
   return structdb_diff_note(differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_ENUMERATOR_RENAMED,
                             self->after, NULL,
                             "the value %s was %s, and is now %s" STRUCTDB_RENAME_ADVICE, value,
-                            item->name, heir->text, item->name);
+                            item->name, heir->name, item->name);
 }
 
 static structdb_change *note_new_value(comparison *self, const structdb_item *item,
@@ -81,13 +76,10 @@ static structdb_change *note_new_value(comparison *self, const structdb_item *it
   return change;
 }
 
-static void diff_old_item(comparison *self, size_t index) {
-  const structdb_item *item = &self->before->items[index];
-  structdb_name *name = structdb_name_at(self->old, index);
-  const structdb_item *now = new_item(self, name->match);
+static void diff_old_item(comparison *self, const structdb_item *item, const structdb_item *now) {
   structdb_change *change = NULL;
   if (!now)
-    change = note_unmatched(self, item, name);
+    change = note_unmatched(self, item);
   else if (now->value != item->value)
     change = note_new_value(self, item, now);
   else if (strcmp(now->name, item->name) != 0)
@@ -136,19 +128,19 @@ void structdb_diff_enums(structdb_differ *differ, const structdb_type *before,
                                                                    : STRUCTDB_COMPATIBLE,
                        STRUCTDB_CHANGE_TYPE_CHANGED, after, NULL, "it became %s",
                        after->is_signed ? "signed" : "unsigned");
-  g_autoptr(GArray) old = structdb_enum_names(before);
-  g_autoptr(GArray) new = structdb_enum_names(after);
+  g_autofree const structdb_item **heirs = structdb_enum_heirs(before, after);
+  g_autoptr(GHashTable) matched = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) vacant = g_hash_table_new(g_int64_hash, g_int64_equal);
   g_autoptr(GPtrArray) shifted = g_ptr_array_new();
-  comparison self = {differ, before, after, old, new, vacant, NULL, shifted};
-  pair_items(&self);
+  comparison self = {differ, before, after, matched, vacant, NULL, shifted};
+  find_vacant(&self, heirs);
   for (size_t i = 0; i < before->item_count; i++)
-    diff_old_item(&self, i);
+    diff_old_item(&self, &before->items[i], heirs[i]);
   structdb_change_add_names(self.shift, ", and so did ", shifted);
   diff_shown_names(differ, before, after);
   for (size_t i = 0; i < after->item_count; i++) {
     g_autofree char *value = structdb_item_value_text(after, &after->items[i]);
-    if (!structdb_name_at(new, i)->match)
+    if (!g_hash_table_contains(matched, &after->items[i]))
       structdb_diff_note(differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_ENUMERATOR_ADDED, after, NULL,
                          "enumerator %s (%s) was added", after->items[i].name, value)
           ->member = after->items[i].name;

@@ -109,14 +109,14 @@ static void drop_changed_reserves(structdb_pairing *self) {
 }
 
 /* Pairs the leaves whose names, or else whose places, go together. */
-static void pair_as(const structdb_pairing *self, GArray *old, GArray *new, bool are_names) {
+static void pair_as(GArray *old, GArray *new, bool are_names) {
   structdb_names_pair(old, new, are_names);
   for (size_t i = 0; i < new->len; i++) {
-    const structdb_name *match = structdb_name_at(new, i)->match;
-    if (!match)
+    const structdb_name *name = structdb_name_at(new, i);
+    if (!name->match)
       continue;
-    structdb_leaf *item = structdb_leaf_at(self->new, i);
-    item->match = structdb_leaf_at(self->old, (size_t)(match - structdb_name_at(old, 0)));
+    structdb_leaf *item = (structdb_leaf *)name->owner;
+    item->match = (structdb_leaf *)name->match->owner;
     item->match->match = item;
     /* A nameless member is known by what it holds, which is compared in its turn. */
     item->has_only_its_place = !are_names && item->member->name && item->match->member->name;
@@ -126,10 +126,11 @@ static void pair_as(const structdb_pairing *self, GArray *old, GArray *new, bool
 static GArray *names_of(const GArray *leaves) {
   GArray *names = g_array_new(FALSE, FALSE, sizeof(structdb_name));
   for (size_t i = 0; i < leaves->len; i++) {
-    const structdb_member *member = structdb_leaf_at(leaves, i)->member;
-    g_array_append_vals(
-        names, &(structdb_name){.text = structdb_member_label(member), .was = member->hints->was},
-        1);
+    const structdb_leaf *item = structdb_leaf_at(leaves, i);
+    structdb_name name = {.text = structdb_member_label(item->member),
+                          .was = item->member->hints->was,
+                          .owner = item};
+    g_array_append_val(names, name);
   }
   return names;
 }
@@ -137,7 +138,7 @@ static GArray *names_of(const GArray *leaves) {
 static void pair_by_name(const structdb_pairing *self) {
   g_autoptr(GArray) old = names_of(self->old);
   g_autoptr(GArray) new = names_of(self->new);
-  pair_as(self, old, new, true);
+  pair_as(old, new, true);
 }
 
 /* The layouts of those that have no match, as names. A member that became reserved is no longer
@@ -148,7 +149,7 @@ static GArray *places_of(const GArray *leaves, GPtrArray *texts) {
     const structdb_leaf *item = structdb_leaf_at(leaves, i);
     char *layout = item->match || structdb_has_reserved_name(item->member) ? NULL : layout_of(item);
     g_ptr_array_add(texts, layout);
-    g_array_append_vals(places, &(structdb_name){.text = layout}, 1);
+    g_array_append_vals(places, &(structdb_name){.text = layout, .owner = item}, 1);
   }
   return places;
 }
@@ -157,7 +158,7 @@ static void pair_by_place(const structdb_pairing *self) {
   g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
   g_autoptr(GArray) old = places_of(self->old, texts);
   g_autoptr(GArray) new = places_of(self->new, texts);
-  pair_as(self, old, new, false);
+  pair_as(old, new, false);
 }
 
 void structdb_pairing_init(structdb_pairing *pairing, structdb_differ *differ,

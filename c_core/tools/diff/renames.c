@@ -29,11 +29,13 @@ bool structdb_type_is_renamed(const structdb_type *before, const structdb_type *
   return !strcmp(old, new) || !g_strcmp0(old, was);
 }
 
-GArray *structdb_enum_names(const structdb_type *type) {
+static GArray *enumerator_names(const structdb_type *type) {
   GArray *names = g_array_new(FALSE, FALSE, sizeof(structdb_name));
-  for (size_t i = 0; i < type->item_count; i++)
-    g_array_append_vals(
-        names, &(structdb_name){.text = type->items[i].name, .was = type->items[i].was}, 1);
+  for (size_t i = 0; i < type->item_count; i++) {
+    const structdb_item *item = &type->items[i];
+    g_array_append_vals(names,
+                        &(structdb_name){.text = item->name, .was = item->was, .owner = item}, 1);
+  }
   return names;
 }
 
@@ -130,13 +132,19 @@ static bool has_own_name_as_stem(const structdb_type *type) {
   return *plain_stem && strstr(name, plain_stem);
 }
 
-void structdb_enums_pair(const structdb_type *before, GArray *old, const structdb_type *after,
-                         GArray *new) {
+const structdb_item **structdb_enum_heirs(const structdb_type *before, const structdb_type *after) {
+  g_autoptr(GArray) old = enumerator_names(before);
+  g_autoptr(GArray) new = enumerator_names(after);
   structdb_names_pair(old, new, true);
-  if (!stem_bytes(before) == !stem_bytes(after) ||
-      !has_own_name_as_stem(stem_bytes(before) ? before : after))
-    return;
-  mark_stem(before, old);
-  mark_stem(after, new);
-  pair_by(old, new, respelt);
+  if (!stem_bytes(before) != !stem_bytes(after) &&
+      has_own_name_as_stem(stem_bytes(before) ? before : after)) {
+    mark_stem(before, old);
+    mark_stem(after, new);
+    pair_by(old, new, respelt);
+  }
+  const structdb_item **heirs = g_new0(const structdb_item *, old->len + 1);
+  for (size_t i = 0; i < old->len; i++)
+    if (structdb_name_at(old, i)->match)
+      heirs[i] = structdb_name_at(old, i)->match->owner;
+  return heirs;
 }

@@ -10,6 +10,7 @@
 typedef struct structdb_name {
   const char *text; /* NULL if it is to have no match */
   const char *was;
+  const void *owner; /* what has the name */
   size_t stem_bytes; /* at its start, which a respelling may add or drop */
   struct structdb_name *match;
 } structdb_name;
@@ -23,12 +24,10 @@ static inline structdb_name *structdb_name_at(const GArray *names, size_t index)
   return &g_array_index(names, structdb_name, index);
 }
 
-/* The enumerators, in order. The caller frees the array. */
-GArray *structdb_enum_names(const structdb_type *type);
-/* Pairs those. `IDLE` and `RUN` may also become `MODE_IDLE` and `MODE_RUN`, or the reverse, but one
- * prefix in place of another is no respelling. */
-void structdb_enums_pair(const structdb_type *before, GArray *old, const structdb_type *after,
-                         GArray *new);
+/* For each enumerator of `before`, the one of `after` that stands for it, or NULL. `IDLE` and `RUN`
+ * may also become `MODE_IDLE` and `MODE_RUN`, or the reverse, but one prefix in place of another is
+ * no respelling. The caller frees the list. */
+const structdb_item **structdb_enum_heirs(const structdb_type *before, const structdb_type *after);
 
 /* In lower case and without underscores, so `MaxSpeed` and `max_speed` give one text. The caller
  * frees it. */

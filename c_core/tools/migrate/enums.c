@@ -31,16 +31,10 @@ void structdb_renames_deinit(structdb_renames *renames) {
 static const structdb_item **heirs_of(const translator *self) {
   g_autofree char *key = g_strdup_printf("%p %p", (const void *)self->from, (const void *)self->to);
   const structdb_item **heirs = g_hash_table_lookup(self->renames->heirs, key);
-  if (heirs)
-    return heirs;
-  g_autoptr(GArray) old = structdb_enum_names(self->from);
-  g_autoptr(GArray) new = structdb_enum_names(self->to);
-  structdb_enums_pair(self->from, old, self->to, new);
-  heirs = g_new0(const structdb_item *, old->len + 1);
-  for (size_t i = 0; i < old->len; i++)
-    if (structdb_name_at(old, i)->match)
-      heirs[i] = &self->to->items[structdb_name_at(old, i)->match - structdb_name_at(new, 0)];
-  g_hash_table_insert(self->renames->heirs, g_steal_pointer(&key), heirs);
+  if (!heirs) {
+    heirs = structdb_enum_heirs(self->from, self->to);
+    g_hash_table_insert(self->renames->heirs, g_steal_pointer(&key), heirs);
+  }
   return heirs;
 }
 

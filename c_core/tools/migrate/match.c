@@ -138,14 +138,11 @@ static bool check_renames(const structdb_match *self, GError **error) {
   return true;
 }
 
-static GArray *names_in(const structdb_node *record, GPtrArray *members) {
+static GArray *names_in(const structdb_node *record) {
   GArray *names = g_array_new(FALSE, FALSE, sizeof(structdb_name));
   for (const structdb_node *each = record->first_named; each; each = each->next_named) {
-    g_ptr_array_add(members, (structdb_node *)each);
-    g_array_append_vals(
-        names,
-        &(structdb_name){.text = each->name, .was = each->member ? each->member->hints->was : NULL},
-        1);
+    const char *was = each->member ? each->member->hints->was : NULL;
+    g_array_append_vals(names, &(structdb_name){.text = each->name, .was = was, .owner = each}, 1);
   }
   return names;
 }
@@ -157,20 +154,16 @@ static gboolean has_value(G_GNUC_UNUSED void *key, void *value, void *wanted) {
 /* Adds the renames of two records' members that was= or the spelling shows. The user's own win. */
 static void add_source_renames(structdb_match *self, const structdb_node *from,
                                const structdb_node *to) {
-  g_autoptr(GPtrArray) old_members = g_ptr_array_new();
-  g_autoptr(GPtrArray) new_members = g_ptr_array_new();
-  g_autoptr(GArray) old = names_in(from, old_members);
-  g_autoptr(GArray) new = names_in(to, new_members);
+  g_autoptr(GArray) old = names_in(from);
+  g_autoptr(GArray) new = names_in(to);
   structdb_names_pair(old, new, true);
   GHashTable *renames = self->renames.given;
   for (size_t i = 0; i < old->len; i++) {
     const structdb_name *name = structdb_name_at(old, i);
     if (!name->match || !strcmp(name->text, name->match->text))
       continue;
-    const char *source = structdb_outline_part(&self->from, old_members->pdata[i])->name;
-    const char *destination =
-        structdb_outline_part(&self->to, new_members->pdata[name->match - structdb_name_at(new, 0)])
-            ->name;
+    const char *source = structdb_outline_part(&self->from, name->owner)->name;
+    const char *destination = structdb_outline_part(&self->to, name->match->owner)->name;
     if (!g_hash_table_contains(renames, source) &&
         !g_hash_table_find(renames, has_value, (char *)destination))
       g_hash_table_insert(renames, g_strdup(source), g_strdup(destination));
