@@ -72,11 +72,7 @@ void structdb_diff_cases(const structdb_pairing *pairing) {
       continue;
     const char *before = old->member->hints->cases.text;
     const char *after = old->match->member->hints->cases.text;
-    if (g_strcmp0(before, after) != 0)
-      structdb_diff_note(pairing->differ, STRUCTDB_COMPATIBLE, STRUCTDB_CHANGE_HINT_CHANGED,
-                         pairing->after, old->match->member,
-                         "the hint case= on '%s' changed from %s to %s",
-                         structdb_member_label(old->match->member), before ? before : "nothing",
-                         after ? after : "nothing");
+    structdb_diff_note_hint(pairing, old->match,
+                            (structdb_hint_change){"case", before, after, true});
   }
 }

@@ -30,8 +30,11 @@ structdb_change *structdb_diff_note(structdb_differ *differ, structdb_severity s
                                     structdb_change_kind kind, const structdb_type *type,
                                     const structdb_member *member, const char *format, ...) {
   structdb_change *change = g_new0(structdb_change, 1);
-  *change = (structdb_change){
-      .severity = severity, .kind = kind, .cause = type, .reaches = g_ptr_array_new()};
+  *change = (structdb_change){.severity = severity,
+                              .kind = kind,
+                              .text = g_string_new(NULL),
+                              .cause = type,
+                              .reaches = g_ptr_array_new()};
   if (type) {
     change->type = type->id;
     change->file = type->file;
@@ -40,7 +43,7 @@ structdb_change *structdb_diff_note(structdb_differ *differ, structdb_severity s
   }
   va_list arguments;
   va_start(arguments, format);
-  change->text = g_strdup_vprintf(format, arguments);
+  g_string_vprintf(change->text, format, arguments);
   va_end(arguments);
   g_ptr_array_add(differ->changes, change);
   g_ptr_array_add(structdb_group_of(differ->by_cause, type), change);
@@ -49,13 +52,8 @@ structdb_change *structdb_diff_note(structdb_differ *differ, structdb_severity s
 
 void structdb_change_add_names(structdb_change *change, const char *lead, const GPtrArray *names) {
   enum { MAX_NAMED = 4 };
-  if (!names->len)
-    return;
-  GString *text = g_string_new(change->text);
   for (unsigned i = 0; i < MIN(names->len, (unsigned)MAX_NAMED); i++)
-    g_string_append_printf(text, "%s'%s'", i ? ", " : lead, (char *)names->pdata[i]);
+    g_string_append_printf(change->text, "%s'%s'", i ? ", " : lead, (char *)names->pdata[i]);
   if (names->len > MAX_NAMED)
-    g_string_append_printf(text, " and %u more", names->len - MAX_NAMED);
-  g_free(change->text);
-  change->text = g_string_free(text, FALSE);
+    g_string_append_printf(change->text, " and %u more", names->len - MAX_NAMED);
 }

@@ -43,7 +43,7 @@ typedef struct structdb_change {
   structdb_change_kind kind;
   const char *type, *member, *file;
   uint32_t line;
-  char *text;
+  GString *text;
   const structdb_type *cause; /* in the new database, if it is still there */
   GPtrArray *reaches;         /* the named records that hold the cause, lent by the new database */
 } structdb_change;

@@ -12,7 +12,7 @@
 
 static void free_change(void *pointer) {
   structdb_change *change = pointer;
-  g_free(change->text);
+  g_string_free(change->text, TRUE);
   g_ptr_array_unref(change->reaches);
   g_free(change);
 }

@@ -7,12 +7,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-typedef struct hint_change {
-  const char *key, *before, *after;
-  bool is_harmless;
-} hint_change;
-
-static void note(const structdb_pairing *pairing, const structdb_leaf *new, hint_change change) {
+void structdb_diff_note_hint(const structdb_pairing *pairing, const structdb_leaf *new,
+                             structdb_hint_change change) {
   if (change.is_harmless && !g_strcmp0(change.before, change.after))
     return;
   structdb_diff_note(pairing->differ, change.is_harmless ? STRUCTDB_COMPATIBLE : STRUCTDB_BREAKING,
@@ -20,14 +16,6 @@ static void note(const structdb_pairing *pairing, const structdb_leaf *new, hint
                      "the hint %s= on '%s' changed from %s to %s", change.key,
                      structdb_member_label(new->member), change.before ? change.before : "nothing",
                      change.after ? change.after : "nothing");
-}
-
-structdb_holder structdb_diff_holder(const structdb_pairing *pairing, const structdb_leaf *old,
-                                     const structdb_leaf *new) {
-  const structdb_scope *scopes = pairing->scopes;
-  return (structdb_holder){
-      {&scopes[0], &scopes[1]},
-      {scopes[0].offset_bits + old->memory_bits, scopes[1].offset_bits + new->memory_bits}};
 }
 
 static bool is_inside(const structdb_scope *scope, const char *path) {
@@ -100,7 +88,9 @@ static bool have_one_view(const structdb_member *old, const structdb_member *new
           structdb_member_reads_big_endian(old) == structdb_member_reads_big_endian(new));
 }
 
-static const structdb_type *enum_of_type(const structdb_member *member) {
+static const structdb_type *enum_of(const structdb_member *member) {
+  if (member->hints->enumeration)
+    return member->hints->enumeration;
   const structdb_use *element = structdb_use_element(member->use);
   return element->kind == STRUCTDB_USE_ENUM ? element->ref : NULL;
 }
@@ -108,10 +98,8 @@ static const structdb_type *enum_of_type(const structdb_member *member) {
 static void compare_enums(const structdb_pairing *pairing, const structdb_leaf *old,
                           const structdb_leaf *new) {
   const structdb_hints *old_hints = old->member->hints;
-  const structdb_type *before =
-      old_hints->enumeration ? old_hints->enumeration : enum_of_type(old->member);
-  const structdb_type *after =
-      new->member->hints->enumeration ? new->member->hints->enumeration : enum_of_type(new->member);
+  const structdb_type *before = enum_of(old->member);
+  const structdb_type *after = enum_of(new->member);
   bool is_hinted = old_hints->enumeration || new->member->hints->enumeration;
   bool is_same_number = structdb_use_element(old->member->use)->encoding ==
                         structdb_use_element(new->member->use)->encoding;
@@ -124,9 +112,9 @@ static void compare_enums(const structdb_pairing *pairing, const structdb_leaf *
   }
   bool only_adds_names =
       !before && !is_text(old->member) && !old_hints->scale.exact && !old_hints->offset.exact;
-  note(pairing, new,
-       (hint_change){"enum", before ? before->key : NULL, after ? after->key : NULL,
-                     only_adds_names});
+  structdb_diff_note_hint(pairing, new,
+                          (structdb_hint_change){"enum", before ? before->key : NULL,
+                                                 after ? after->key : NULL, only_adds_names});
 }
 
 /* A first select= only hides a union's other members, unless it decides how many bytes are sent. */
@@ -154,7 +142,7 @@ void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *o
   for (const structdb_hint_key *key = structdb_hint_keys; key->name; key++) {
     const char *before = structdb_hint_meaning(key, old->member->hints);
     const char *after = structdb_hint_meaning(key, new->member->hints);
-    hint_change change = {key->name, before, after, false};
+    structdb_hint_change change = {key->name, before, after, false};
     switch (key->form) {
     case STRUCTDB_HINT_RATIO:
       change.is_harmless = !strcmp(before ? before : key->neutral, after ? after : key->neutral);
@@ -172,7 +160,7 @@ void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *o
       break;
     default: continue;
     }
-    note(pairing, new, change);
+    structdb_diff_note_hint(pairing, new, change);
   }
   compare_extents(pairing, new);
   compare_enums(pairing, old, new);

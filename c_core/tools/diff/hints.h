@@ -4,6 +4,15 @@
 
 #include "tools/diff/leaves.h"
 
+typedef struct structdb_hint_change {
+  const char *key, *before, *after;
+  bool is_harmless;
+} structdb_hint_change;
+
+/* It notes nothing if that is harmless and has one text on both sides. */
+void structdb_diff_note_hint(const structdb_pairing *pairing, const structdb_leaf *new,
+                             structdb_hint_change change);
+
 /* All but case=, for two members that match. */
 void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *old,
                          const structdb_leaf *new);
@@ -14,8 +23,5 @@ bool structdb_hints_make_alike(const structdb_member *old, const structdb_member
 
 /* Which member of a union each value of the selector chooses. */
 void structdb_diff_cases(const structdb_pairing *pairing);
-
-structdb_holder structdb_diff_holder(const structdb_pairing *pairing, const structdb_leaf *old,
-                                     const structdb_leaf *new);
 
 #endif

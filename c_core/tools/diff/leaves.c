@@ -54,11 +54,6 @@ static void flatten(const structdb_pairing *self, int side, const structdb_type 
   }
 }
 
-bool structdb_leaves_have_one_name(const structdb_leaf *a, const structdb_leaf *b) {
-  return a->member->role == b->member->role &&
-         !strcmp(structdb_member_label(a->member), structdb_member_label(b->member));
-}
-
 /* Two members with one such text lie alike. The caller frees it. */
 static char *layout_of(const structdb_leaf *item) {
   const structdb_member *member = item->member;

@@ -43,6 +43,4 @@ static inline uint64_t structdb_leaf_end_bits(const structdb_leaf *item) {
 uint64_t structdb_pairing_held_bits(const structdb_pairing *pairing, int side,
                                     const structdb_use *use);
 
-bool structdb_leaves_have_one_name(const structdb_leaf *a, const structdb_leaf *b);
-
 #endif

@@ -49,11 +49,8 @@ void structdb_diff_excuse_lengths(const structdb_differ *differ) {
     bool is_taken = grew ? !(bits & REFUSES_LONG) : shrank && !(bits & REFUSES_SHORT);
     if (!(bits & IS_SENT) || !is_taken || change->reaches->len)
       continue;
-    g_autofree char *text = change->text;
-    change->text = g_strconcat(text,
-                               grew ? ", and its protocol cuts long payloads"
-                                    : ", and its protocol fills short payloads",
-                               NULL);
+    g_string_append(change->text, grew ? ", and its protocol cuts long payloads"
+                                       : ", and its protocol fills short payloads");
     change->severity = STRUCTDB_COMPATIBLE;
   }
 }

@@ -49,7 +49,7 @@ static void print_text(const GPtrArray *changes, FILE *stream) {
     g_autofree char *place = describe_place(change);
     g_autofree char *reach = describe_reach(change);
     fprintf(stream, "%s: %s: %s%s%s\n", place, severities[change->severity],
-            change->type ? change->type : "", change->type ? ": " : "", change->text);
+            change->type ? change->type : "", change->type ? ": " : "", change->text->str);
     if (*reach && !more_of_this_type)
       fprintf(stream, "  reaches %s\n", reach);
   }
@@ -64,11 +64,11 @@ static void print_json(const GPtrArray *changes, bool passes, FILE *stream) {
     json_t *reaches = json_array();
     for (size_t r = 0; r < change->reaches->len; r++)
       json_array_append_new(reaches, json_string(((structdb_type *)change->reaches->pdata[r])->id));
-    json_array_append_new(list, json_pack("{ss ss ss? ss? ss? si ss so}", "class",
-                                          severities[change->severity], "kind",
-                                          structdb_change_names[change->kind], "type", change->type,
-                                          "member", change->member, "file", change->file, "line",
-                                          change->line, "text", change->text, "reaches", reaches));
+    json_array_append_new(
+        list, json_pack("{ss ss ss? ss? ss? si ss so}", "class", severities[change->severity],
+                        "kind", structdb_change_names[change->kind], "type", change->type, "member",
+                        change->member, "file", change->file, "line", change->line, "text",
+                        change->text->str, "reaches", reaches));
   }
   g_autoptr(json_t) report = json_pack("{sb so}", "passes", passes, "changes", list);
   json_dumpf(report, stream, JSON_INDENT(2));
@@ -100,7 +100,7 @@ static void print_markdown(const GPtrArray *changes, bool passes, FILE *stream) 
     g_autofree char *reach = describe_reach(change);
     fprintf(stream, change->severity == STRUCTDB_COMPATIBLE ? "| %s | " : "| **%s** | ",
             severities[change->severity]);
-    const char *cells[] = {change->type, change->text, place, reach};
+    const char *cells[] = {change->type, change->text->str, place, reach};
     for (size_t c = 0; c < G_N_ELEMENTS(cells); c++)
       print_cell(cells[c], stream);
     fputc('\n', stream);

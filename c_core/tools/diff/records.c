@@ -80,10 +80,7 @@ static void follow_growth(comparison *self, const structdb_leaf *old, const stru
     self->explained = true;
     if (!displaces || change->severity != STRUCTDB_GROWTH)
       continue;
-    char *text =
-        g_strdup_printf("%s, which moves what follows it in '%s'", change->text, self->after->id);
-    g_free(change->text);
-    change->text = text;
+    g_string_append_printf(change->text, ", which moves what follows it in '%s'", self->after->id);
     change->severity = STRUCTDB_BREAKING;
   }
 }
@@ -132,10 +129,12 @@ static void compare_places(comparison *self, const structdb_leaf *old, const str
   self->explained = explained;
 }
 
-static void note_rename(const comparison *self, const structdb_leaf *old,
-                        const structdb_leaf *new) {
+static void compare_names(const comparison *self, const structdb_leaf *old,
+                          const structdb_leaf *new) {
   const char *before = structdb_member_label(old->member);
   const char *after = structdb_member_label(new->member);
+  if (old->member->role == new->member->role && !strcmp(before, after))
+    return;
   if (new->has_only_its_place)
     structdb_diff_note(self->differ, STRUCTDB_BREAKING, STRUCTDB_CHANGE_MEMBER_RENAMED, self->after,
                        new->member, "member '%s' gave its place to '%s'" STRUCTDB_RENAME_ADVICE,
@@ -147,10 +146,12 @@ static void note_rename(const comparison *self, const structdb_leaf *old,
 
 static void compare_pair(comparison *self, const structdb_leaf *old, const structdb_leaf *new) {
   const char *label = structdb_member_label(new->member);
-  if (!structdb_leaves_have_one_name(old, new))
-    note_rename(self, old, new);
+  compare_names(self, old, new);
   structdb_holder outer = self->differ->holder;
-  self->differ->holder = structdb_diff_holder(self->pairing, old, new);
+  const structdb_scope *scopes = self->pairing->scopes;
+  self->differ->holder = (structdb_holder){
+      {&scopes[0], &scopes[1]},
+      {scopes[0].offset_bits + old->memory_bits, scopes[1].offset_bits + new->memory_bits}};
   structdb_difference difference = find_difference(self, old, new);
   self->differ->holder = outer;
   if (difference.text) {

@@ -45,7 +45,7 @@ static json_t *list_changes(const structdb_revision *old, const structdb_revisio
                                                has_roots ? roots[1] : NULL, !new->type);
   for (size_t i = 0; i < MIN(changes->len, MOST_LINES); i++) {
     const structdb_change *change = changes->pdata[i];
-    g_autofree char *line = g_strdup_printf("%s: %s", change->type, change->text);
+    g_autofree char *line = g_strdup_printf("%s: %s", change->type, change->text->str);
     g_autofree char *clean = structdb_text_clean(line, -1);
     json_array_append_new(lines, json_string(clean));
   }
