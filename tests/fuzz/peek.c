@@ -15,13 +15,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
   structdb_program program = {
       .symbols = symbols, .read_only = regions, .initial = regions, .labels = symbols};
   g_autoptr(structdb_linkage) linkage = structdb_linkage_create(db, &program);
-  structdb_look look = {.memory = &(structdb_memory){.program = &program}, .types.db = db};
+  structdb_look look = {
+      .memory = &(structdb_memory){.program = &program}, .linkage = linkage, .types.db = db};
   structdb_types_init(&look.types);
 
   g_autofree char *text = g_strndup((const char *)data, size_bytes);
   g_autoptr(GError) error = NULL;
   structdb_object object;
-  bool has_object = structdb_peek_evaluate(&look, linkage, text, &object, &error);
+  bool has_object = structdb_peek_evaluate(&look, text, &object, &error);
   if (has_object == (error != NULL))
     g_error("there must be either an object or an error");
   g_autoptr(GString) shown =

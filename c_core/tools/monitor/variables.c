@@ -22,8 +22,6 @@ typedef struct sampler {
 static bool add_rows(structdb_look *look, const structdb_object *object, const char *path,
                      const char *name, unsigned depth, json_t *rows, GError **error) {
   const structdb_items *list = object->list;
-  if (object->problem)
-    return structdb_fail(error, "%s", object->problem);
   if (!list) {
     g_autoptr(GByteArray) bytes = g_byte_array_sized_new(1);
     structdb_value value;
@@ -50,7 +48,7 @@ static json_t *read_expression(const sampler *self, const char *text, GError **e
   structdb_object object;
   json_t *rows = json_array();
   g_autoptr(GError) problem = NULL;
-  if (structdb_peek_evaluate(&look, self->target.linkage, text, &object, &problem))
+  if (structdb_peek_evaluate(&look, text, &object, &problem))
     add_rows(&look, &object, "", text, 0, rows, &problem);
   structdb_types_deinit(&look.types);
   g_autofree char *message = problem ? structdb_text_clean(problem->message, -1) : NULL;

@@ -109,13 +109,11 @@ static bool compare_objects(comparer *self, const structdb_object objects[SIDES]
   g_autoptr(GByteArray) old = g_byte_array_sized_new(1);
   g_autoptr(GByteArray) new = g_byte_array_sized_new(1);
   structdb_value values[SIDES] = {0};
-  for (size_t side = 0; side < SIDES; side++) {
-    if (objects[side].problem)
-      return structdb_fail(error, "%s", objects[side].problem);
-    if (objects[side].node && !structdb_object_fetch(&self->looks[side], &objects[side],
-                                                     side ? new : old, &values[side], error))
+  for (size_t side = 0; side < SIDES; side++)
+    if ((objects[side].node || objects[side].problem) &&
+        !structdb_object_fetch(&self->looks[side], &objects[side], side ? new : old, &values[side],
+                               error))
       return false;
-  }
   if (values[0].node && values[1].node &&
       (values[0].kind == STRUCTDB_VALUE_RECORD || values[1].kind == STRUCTDB_VALUE_RECORD) &&
       values[0].node->use->ref != values[1].node->use->ref)
@@ -135,8 +133,7 @@ static void compare_expression(comparer *self, const char *text) {
   g_autoptr(GError) problem = NULL;
   g_string_assign(self->path, text);
   for (size_t side = 0; side < SIDES && !problem; side++)
-    structdb_peek_evaluate(&self->looks[side], self->targets[side].linkage, text, &objects[side],
-                           &problem);
+    structdb_peek_evaluate(&self->looks[side], text, &objects[side], &problem);
   if (problem || !compare_objects(self, objects, &problem))
     report(self, problem);
   self->compared++;

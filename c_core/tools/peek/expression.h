@@ -2,10 +2,9 @@
 #ifndef STRUCTDB_TOOLS_PEEK_EXPRESSION_H
 #define STRUCTDB_TOOLS_PEEK_EXPRESSION_H
 
-#include "tools/peek/names.h"
 #include "tools/peek/object.h"
 
-bool structdb_peek_evaluate(structdb_look *look, const structdb_linkage *linkage, const char *text,
-                            structdb_object *object, GError **error);
+bool structdb_peek_evaluate(structdb_look *look, const char *text, structdb_object *object,
+                            GError **error);
 
 #endif

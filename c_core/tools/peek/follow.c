@@ -93,15 +93,12 @@ static const structdb_node *plan_target(const follower *self, const structdb_val
 
 static bool enter(structdb_follower *hooks, const structdb_value *pointer, structdb_value *target) {
   follower *self = (follower *)hooks;
-  step next = {
-      .object = {.node = plan_target(self, pointer), .file = last_step(self)->object.file}};
-  uint64_t bits = structdb_value_bits(pointer);
   const structdb_object *owner = &last_step(self)->object;
-  next.object.address = owner->number;
+  step next = {.object = {.node = plan_target(self, pointer), .file = owner->file}};
+  uint64_t bits = structdb_value_bits(pointer);
   if (!next.object.node || !structdb_peek_check_target(next.object.node->use, NULL) ||
-      (!owner->is_placed &&
-       !structdb_pointer_address(self->look, pointer->node->use, bits, owner->is_literal,
-                                 &next.object.address, NULL)) ||
+      !structdb_pointer_address(self->look, owner, pointer->node->use, bits, &next.object.address,
+                                NULL) ||
       closes_cycle(self, &next.object))
     return false;
   next.bytes = g_byte_array_sized_new(1);
@@ -125,13 +122,12 @@ static void label(structdb_follower *hooks, const structdb_value *pointer, struc
   const structdb_object *owner = &last_step(self)->object;
   const structdb_use *target = pointer->node->use->inner;
   uint64_t bits = structdb_value_bits(pointer);
-  uint64_t address = owner->number;
+  uint64_t address = 0;
   bool is_function = target->kind == STRUCTDB_USE_BUILTIN && !target->encoding &&
                      g_strcmp0(target->base, "void") != 0;
   if (is_function)
     address = structdb_function_address(self->look, bits);
-  else if (!owner->is_placed && !structdb_pointer_address(self->look, pointer->node->use, bits,
-                                                          owner->is_literal, &address, NULL))
+  else if (!structdb_pointer_address(self->look, owner, pointer->node->use, bits, &address, NULL))
     return;
   const structdb_label *found =
       bits ? structdb_program_label(self->look->memory->program, address) : NULL;
@@ -152,15 +148,21 @@ static void leave(structdb_follower *hooks) {
   g_array_set_size(self->trail, self->trail->len - 1);
 }
 
-void structdb_peek_print(structdb_look *look, const structdb_object *object,
-                         const structdb_value *value, unsigned depth, structdb_format format,
-                         structdb_sink *sink, GError **error) {
+GString *structdb_peek_show_single(structdb_look *look, const structdb_object *object,
+                                   unsigned depth, structdb_format format, GError **error) {
+  g_autoptr(GByteArray) bytes = g_byte_array_sized_new(1);
+  structdb_value value;
+  if (!structdb_object_fetch(look, object, bytes, &value, error))
+    return NULL;
   g_autoptr(GArray) trail = g_array_new(FALSE, FALSE, sizeof(step));
   g_array_append_vals(trail, &(step){*object, NULL}, 1);
   follower self = {{enter, leave, label}, look, depth, trail, 0, NULL};
-  sink->follower = &self.hooks;
-  structdb_print_value(sink, value, format);
-  sink->follower = NULL;
+  structdb_sink sink;
+  structdb_sink_init(&sink, NULL, g_string_new(NULL));
+  sink.follower = &self.hooks;
+  structdb_print_value(&sink, &value, format);
+  structdb_sink_drain(&sink);
   if (self.error)
     g_propagate_error(error, self.error);
+  return sink.string;
 }

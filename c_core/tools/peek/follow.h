@@ -2,12 +2,11 @@
 #ifndef STRUCTDB_TOOLS_PEEK_FOLLOW_H
 #define STRUCTDB_TOOLS_PEEK_FOLLOW_H
 
-#include "library/print/sink.h"
 #include "tools/peek/object.h"
 
-/* A pointer that cannot be followed stays an address, and the first such sets `error`. */
-void structdb_peek_print(structdb_look *look, const structdb_object *object,
-                         const structdb_value *value, unsigned depth, structdb_format format,
-                         structdb_sink *sink, GError **error);
+/* As structdb_peek_show, for an object that is no list. A pointer that cannot be followed stays an
+ * address, and the first such sets `error`. */
+GString *structdb_peek_show_single(structdb_look *look, const structdb_object *object,
+                                   unsigned depth, structdb_format format, GError **error);
 
 #endif

@@ -87,6 +87,8 @@ bool structdb_object_fetch(const structdb_look *look, const structdb_object *obj
                            GByteArray *bytes, structdb_value *value, GError **error) {
   const structdb_node *node = object->node;
   fetcher self = {look, object, bytes, error};
+  if (object->problem)
+    return structdb_fail(error, "%s", object->problem);
   g_byte_array_set_size(bytes, 0);
   if (object->is_computed)
     store_number(object, bytes);

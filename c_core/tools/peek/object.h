@@ -4,6 +4,7 @@
 
 #include "library/decode/walk.h"
 #include "tools/peek/memory.h"
+#include "tools/peek/symbols.h"
 #include "tools/peek/types.h"
 
 typedef struct structdb_extent {
@@ -14,6 +15,7 @@ typedef struct structdb_extent {
 typedef struct structdb_look {
   structdb_types types;
   const structdb_memory *memory;
+  const structdb_linkage *linkage;
   unsigned dry_depth; /* above 0 only types matter, as under sizeof: nothing is read, and every
                          number is 1 */
   size_t item_count;  /* in all the lists so far */
@@ -46,7 +48,7 @@ typedef struct structdb_items {
 } structdb_items;
 
 /* Reads the object's own bytes, and no more than it needs of its record's. The value borrows from
- * `bytes`, which it replaces. */
+ * `bytes`, which it replaces. An item with a `problem` fails with that. */
 bool structdb_object_fetch(const structdb_look *look, const structdb_object *object,
                            GByteArray *bytes, structdb_value *value, GError **error);
 /* An integer or a pointer as it is stored, with its sign extended. */
@@ -62,6 +64,11 @@ static inline bool structdb_object_is_pointer(const structdb_object *object) {
 
 static inline bool structdb_object_is_real(const structdb_object *object) {
   return object->node->stored_kind == STRUCTDB_VALUE_FLOAT && !object->node->children;
+}
+
+static inline bool structdb_peek_is_const(const structdb_use *use) {
+  const char *qualifiers = structdb_use_element(use)->qualifiers;
+  return qualifiers && strstr(qualifiers, "const");
 }
 
 static inline uint64_t structdb_object_address(const structdb_object *object) {

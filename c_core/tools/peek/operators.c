@@ -6,16 +6,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-static bool is_const(const structdb_node *node) {
-  const char *qualifiers = structdb_use_element(node->use)->qualifiers;
-  return qualifiers && strstr(qualifiers, "const");
-}
-
 static void enter_member(structdb_object *object, const structdb_node *member) {
-  object->is_const |= is_const(object->node) || is_const(member);
+  object->is_const |=
+      structdb_peek_is_const(object->node->use) || structdb_peek_is_const(member->use);
   for (const structdb_node *each = member->parent; each->transparent && each != object->node;
        each = each->parent)
-    object->is_const |= is_const(each);
+    object->is_const |= structdb_peek_is_const(each->use);
   object->is_node = false;
   object->node = member;
   object->offset_bits += member->named_offset_bits;
@@ -81,7 +77,7 @@ static bool enter_element(structdb_object *object, uint64_t index, GError **erro
                               .file = object->file,
                               .address = structdb_object_address(object) +
                                          index * (array->children->size_bits / 8),
-                              .is_const = object->is_const || is_const(array)};
+                              .is_const = object->is_const || structdb_peek_is_const(array->use)};
   return true;
 }
 
@@ -102,7 +98,7 @@ bool structdb_peek_element(structdb_look *look, structdb_object *object, uint64_
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID, "'%s' is not a pointer or an array",
                             pointer->written);
   uint64_t bits = 0;
-  uint64_t address = object->number;
+  uint64_t address = 0;
   const structdb_node *target =
       object->target ? object->target
                      : structdb_types_plan(&look->types, pointer->inner, object->file, error);
@@ -110,13 +106,12 @@ bool structdb_peek_element(structdb_look *look, structdb_object *object, uint64_
       !structdb_object_number(look, object, &bits, error))
     return false;
   /* A cast may name address 0, where flash often starts. */
-  if (!object->is_placed &&
-      !structdb_pointer_address(look, pointer, bits, object->is_literal, &address, error))
+  if (!structdb_pointer_address(look, object, pointer, bits, &address, error))
     return false;
   *object = (structdb_object){.node = target,
                               .file = object->file,
                               .address = address + index * (target->size_bits / 8),
-                              .is_const = is_const(target)};
+                              .is_const = structdb_peek_is_const(target->use)};
   return true;
 }
 
@@ -154,12 +149,11 @@ bool structdb_peek_decay(structdb_look *look, structdb_object *object, GError **
 static bool cast_pointer(structdb_look *look, structdb_object *object, const structdb_use *use,
                          uint64_t bits, GError **error) {
   const structdb_use *from = object->node->use;
-  uint64_t address = object->number;
+  uint64_t address = 0;
   uint64_t distance_bytes = 0;
   if ((!bits && !object->is_placed) || structdb_pointer_names_space(use))
     return structdb_peek_make(look, object, use, bits, error);
-  if ((!object->is_placed &&
-       !structdb_pointer_address(look, from, bits, object->is_literal, &address, error)) ||
+  if (!structdb_pointer_address(look, object, from, bits, &address, error) ||
       !structdb_peek_cast_distance(from->inner, use->inner, &distance_bytes, error) ||
       !structdb_peek_make(look, object, use, address + distance_bytes, error))
     return false;

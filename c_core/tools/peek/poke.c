@@ -106,8 +106,7 @@ static char *spell_value(poker *self, const structdb_object *object, const char 
   g_autoptr(GError) problem = NULL;
   structdb_object value;
   uint64_t number = 0;
-  if (!takes_expression ||
-      !structdb_peek_evaluate(&self->look, self->target->linkage, text, &value, &problem) ||
+  if (!takes_expression || !structdb_peek_evaluate(&self->look, text, &value, &problem) ||
       value.list || !structdb_peek_decay(&self->look, &value, &problem) || value.node->scale ||
       !structdb_object_number(&self->look, &value, &number, &problem)) {
     if (!problem || !strpbrk(text, "&(~<|*/"))
@@ -144,7 +143,7 @@ static bool plan_assignment(poker *self, const char *assignment, structdb_object
   self->expression = structdb_arena_text(arena, *left ? left : "=");
   if (!sign)
     return structdb_fail(self->error, "expected EXPRESSION=VALUE");
-  if (!structdb_peek_evaluate(&self->look, self->target->linkage, left, object, self->error))
+  if (!structdb_peek_evaluate(&self->look, left, object, self->error))
     return false;
   bool is_text = object->node && object->node->kind == STRUCTDB_VALUE_STRING;
   g_autofree char *text =

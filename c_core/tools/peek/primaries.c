@@ -14,7 +14,6 @@ static bool make_integer(structdb_look *look, uint64_t number, bool may_be_signe
   while (width_bits < 64 && number >> (width_bits - !may_be_unsigned))
     width_bits = MIN(width_bits * 2, 64);
   bool is_signed = may_be_signed && !(number >> (width_bits - 1));
-  *object = (structdb_object){0};
   if (!structdb_peek_make(look, object, structdb_types_integer(types, width_bits, is_signed),
                           number, error))
     return false;
@@ -36,7 +35,6 @@ static bool make_enumerator(structdb_look *look, structdb_enumerator_found found
                             structdb_object *object, GError **error) {
   uint64_t value = found.item->value;
   unsigned own_bits = (unsigned)found.type->size_bytes * 8;
-  *object = (structdb_object){0};
   if (!structdb_staleness_check_constant(look->types.staleness, found.item->name, value, own_bits,
                                          error))
     return false;
@@ -73,26 +71,25 @@ bool structdb_peek_variable(structdb_look *look, structdb_placed placed, structd
   const structdb_variable *variable = placed.variable;
   if (!placed.symbol)
     return make_macro(look, variable, object, error);
-  const char *qualifiers = structdb_use_element(structdb_variable_use(variable))->qualifiers;
   *object = (structdb_object){.node = structdb_types_plan_variable(&look->types, variable, error),
                               .file = variable->holder.file,
                               .address = placed.symbol->address,
                               .symbol_bytes = placed.symbol->size_bytes,
-                              .is_const = qualifiers && strstr(qualifiers, "const")};
+                              .is_const = structdb_peek_is_const(structdb_variable_use(variable))};
   return object->node &&
          structdb_staleness_check_variable(look->types.staleness, variable,
                                            object->address - look->memory->program->shift, error);
 }
 
 /* A macro hides an enumerator, as in C. Whether a variable does depends on where the code is. */
-static bool find_name(structdb_look *look, const structdb_linkage *linkage,
-                      const structdb_term *term, structdb_object *object, GError **error) {
+static bool find_name(structdb_look *look, const structdb_term *term, structdb_object *object,
+                      GError **error) {
   static const char *const keywords[] = {"false", "true", "NULL", "nullptr"};
   const structdb_db *db = look->types.db;
   const char *file = term->operands[0] ? term->operands[0]->text : NULL;
   structdb_placed placed;
   structdb_enumerator_found found = {0};
-  if (structdb_peek_find(db, linkage, file, term->text, &placed, error)) {
+  if (structdb_peek_find(db, look->linkage, file, term->text, &placed, error)) {
     if (placed.symbol && !file)
       structdb_peek_find_enumerator(db, term->text, &found, NULL);
     if (!found.item)
@@ -116,13 +113,13 @@ static bool find_name(structdb_look *look, const structdb_linkage *linkage,
   return false;
 }
 
-bool structdb_peek_primary(structdb_look *look, const structdb_linkage *linkage,
-                           const structdb_term *term, structdb_object *object, GError **error) {
+bool structdb_peek_primary(structdb_look *look, const structdb_term *term, structdb_object *object,
+                           GError **error) {
+  *object = (structdb_object){0};
   if (term->operation == STRUCTDB_OP_NUMBER)
     return make_literal(look, term, object, error);
   if (term->operation == STRUCTDB_OP_NAME)
-    return find_name(look, linkage, term, object, error);
-  *object = (structdb_object){0};
+    return find_name(look, term, object, error);
   unsigned width_bits = strpbrk(term->text, "fF") ? 32 : structdb_types_double_bits(&look->types);
   return structdb_peek_make_real(look, object, width_bits, g_ascii_strtod(term->text, NULL), error);
 }

@@ -6,8 +6,8 @@
 #include "tools/peek/object.h"
 
 /* For a term that has no operands to work out. */
-bool structdb_peek_primary(structdb_look *look, const structdb_linkage *linkage,
-                           const structdb_term *term, structdb_object *object, GError **error);
+bool structdb_peek_primary(structdb_look *look, const structdb_term *term, structdb_object *object,
+                           GError **error);
 bool structdb_peek_variable(structdb_look *look, structdb_placed placed, structdb_object *object,
                             GError **error);
 

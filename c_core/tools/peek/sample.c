@@ -57,8 +57,7 @@ static bool print_cells(sample *self, const char *expression, const structdb_val
 static bool print_expression(sample *self, const char *expression, GError **error) {
   const structdb_peek_options *options = self->sampler->target->options;
   structdb_object object;
-  if (!structdb_peek_evaluate(&self->look, self->sampler->target->linkage, expression, &object,
-                              error))
+  if (!structdb_peek_evaluate(&self->look, expression, &object, error))
     return false;
   bool is_csv = options->format == STRUCTDB_FORMAT_CSV;
   if (is_csv && !object.list) {

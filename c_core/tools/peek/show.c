@@ -3,21 +3,6 @@
 #include "library/print/quote.h"
 #include "tools/peek/follow.h"
 
-static GString *show_single(structdb_look *look, const structdb_object *object, unsigned depth,
-                            structdb_format format, GError **error) {
-  g_autoptr(GByteArray) bytes = g_byte_array_sized_new(1);
-  structdb_value value;
-  if (object->problem)
-    structdb_error_set(error, "%s", object->problem);
-  if (object->problem || !structdb_object_fetch(look, object, bytes, &value, error))
-    return NULL;
-  structdb_sink sink;
-  structdb_sink_init(&sink, NULL, g_string_new(NULL));
-  structdb_peek_print(look, object, &value, depth, format, &sink, error);
-  structdb_sink_drain(&sink);
-  return sink.string;
-}
-
 static bool takes_lines(const structdb_items *list) {
   for (size_t i = 0; i < list->count; i++)
     if (list->items[i].list ||
@@ -60,5 +45,5 @@ static GString *show_list(structdb_look *look, const structdb_items *list, unsig
 GString *structdb_peek_show(structdb_look *look, const structdb_object *object, unsigned depth,
                             structdb_format format, GError **error) {
   return object->list ? show_list(look, object->list, depth, format, error)
-                      : show_single(look, object, depth, format, error);
+                      : structdb_peek_show_single(look, object, depth, format, error);
 }

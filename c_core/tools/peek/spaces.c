@@ -50,26 +50,29 @@ static const structdb_label *find_other_meaning(const structdb_program *program,
   const structdb_label *in_ram =
       structdb_program_label(program, space_starts[STRUCTDB_SPACE_RAM] + bits);
   const structdb_use *element = structdb_use_element(target);
-  bool may_be_constant = strstr(element->qualifiers ? element->qualifiers : "", "const") ||
+  bool may_be_constant = structdb_peek_is_const(target) ||
                          (element->kind == STRUCTDB_USE_BUILTIN && element->size_bits <= 8);
   if (in_flash && !in_flash->is_function && (may_be_constant || !in_ram))
     return in_flash;
   return in_eeprom;
 }
 
-bool structdb_pointer_address(const structdb_look *look, const structdb_use *pointer, uint64_t bits,
-                              bool is_written_out, uint64_t *address, GError **error) {
+bool structdb_pointer_address(const structdb_look *look, const structdb_object *owner,
+                              const structdb_use *pointer, uint64_t bits, uint64_t *address,
+                              GError **error) {
+  *address = owner->is_placed ? owner->number : bits;
+  if (owner->is_placed)
+    return true;
   const structdb_program *program = look->memory->program;
   structdb_space space = cast_space(pointer);
-  if (!bits && !is_written_out && !space)
+  if (!bits && !owner->is_literal && !space)
     return structdb_fail(error, "it is a null pointer");
-  *address = bits;
   if (program->machine != EM_AVR || bits >= space_starts[STRUCTDB_SPACE_RAM] || (!bits && !space))
     return true;
   const char *declared = space ? NULL : address_space(look->types.db, pointer->inner);
   if (declared && !g_str_has_prefix(declared, "address_space(1)"))
     return structdb_fail(error, "of AVR's named address spaces, only __flash can be followed");
-  bool is_known = space || declared || is_written_out || look->dry_depth;
+  bool is_known = space || declared || owner->is_literal || look->dry_depth;
   const structdb_label *other = is_known ? NULL : find_other_meaning(program, pointer->inner, bits);
   if (other)
     return structdb_fail(error,

@@ -10,10 +10,11 @@ const structdb_use *structdb_use_in_space(structdb_types *types, const structdb_
                                           structdb_space space);
 bool structdb_pointer_names_space(const structdb_use *pointer);
 
-/* Fails on a null pointer, and on one that may lead into more than one memory. An address that
- * `is_written_out` is RAM's. */
-bool structdb_pointer_address(const structdb_look *look, const structdb_use *pointer, uint64_t bits,
-                              bool is_written_out, uint64_t *address, GError **error);
+/* For a pointer that is `owner`, or lies in it. Fails on a null pointer, and on one that may lead
+ * into more than one memory. An address that is written out is RAM's. */
+bool structdb_pointer_address(const structdb_look *look, const structdb_object *owner,
+                              const structdb_use *pointer, uint64_t bits, uint64_t *address,
+                              GError **error);
 /* The same, for the name of the function that a pointer holds. */
 uint64_t structdb_function_address(const structdb_look *look, uint64_t bits);
 

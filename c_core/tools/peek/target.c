@@ -76,6 +76,7 @@ void structdb_peek_target_look(const structdb_peek_target *target, structdb_look
                                     .staleness = target->staleness,
                                     .allows_uncertain = target->options->allows_uncertain,
                                     .shows_hex = target->options->shows_hex},
-                          .memory = &target->memory};
+                          .memory = &target->memory,
+                          .linkage = target->linkage};
   structdb_types_init(&look->types);
 }
