@@ -3,6 +3,7 @@
 #include "host/elf.h"
 #include "host/process.h"
 #include "library/model/query.h"
+#include "tools/diff/groups.h"
 #include "tools/peek/constants.h"
 #include "tools/verify/compare.h"
 #include "tools/verify/verify.h"
@@ -125,21 +126,18 @@ structdb_staleness *structdb_staleness_create(const structdb_db *db, const char 
                                               GError **error) {
   g_autoptr(GPtrArray) types = structdb_verify_checkable_types(db);
   structdb_staleness *self = g_new(structdb_staleness, 1);
-  *self = (structdb_staleness){
-      db,
-      structdb_matcher_create(types, other_side),
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
-      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-      g_hash_table_new_full(NULL, NULL, NULL, g_free),
-      {0},
-      false};
+  *self = (structdb_staleness){db,
+                               structdb_matcher_create(types, other_side),
+                               structdb_groups_new(g_str_hash, g_str_equal),
+                               g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                               g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                               {0},
+                               false};
   structdb_constants_init(&self->constants, db);
   for (size_t i = 0; i < db->variables->len; i++) {
     structdb_variable *variable = structdb_db_variable(db, i);
-    char *name = (char *)structdb_variable_own_name(variable);
-    if (!g_hash_table_contains(self->namesakes, name))
-      g_hash_table_insert(self->namesakes, name, g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(self->namesakes, name), variable);
+    g_ptr_array_add(structdb_group_of(self->namesakes, structdb_variable_own_name(variable)),
+                    variable);
   }
   structdb_matcher_check_targets(self->matcher);
   if (structdb_matcher_read(self->matcher, program, error) &&

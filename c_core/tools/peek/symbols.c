@@ -2,6 +2,8 @@
  * file. Link-time optimisation keeps the name, but loses the file. */
 #include "tools/peek/symbols.h"
 
+#include "tools/diff/groups.h"
+
 #include <inttypes.h>
 
 struct structdb_linkage {
@@ -46,30 +48,21 @@ static char *stem_of_symbol(const structdb_symbol *symbol) {
   return g_strdup(parts[1] && !g_ascii_isdigit(*parts[1]) ? parts[1] : parts[0]);
 }
 
-static void add_to_list(GHashTable *lists, const char *stem, const void *item) {
-  if (!g_hash_table_contains(lists, stem))
-    g_hash_table_insert(lists, g_strdup(stem), g_ptr_array_new());
-  g_ptr_array_add(g_hash_table_lookup(lists, stem), (void *)item);
-}
-
-static GHashTable *create_lists(void) {
-  return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-}
-
 structdb_linkage *structdb_linkage_create(const structdb_db *db, const structdb_program *program) {
   structdb_linkage *self = g_new(structdb_linkage, 1);
-  *self = (structdb_linkage){db, program, create_lists(), create_lists(),
+  *self = (structdb_linkage){db, program, structdb_groups_new(g_str_hash, g_str_equal),
+                             structdb_groups_new(g_str_hash, g_str_equal),
                              g_hash_table_new(g_str_hash, g_str_equal)};
   for (size_t i = 0; i < program->symbols->len; i++) {
-    const structdb_symbol *symbol = &g_array_index(program->symbols, structdb_symbol, i);
+    structdb_symbol *symbol = &g_array_index(program->symbols, structdb_symbol, i);
     g_autofree char *stem = stem_of_symbol(symbol);
-    add_to_list(self->symbols, stem, symbol);
+    g_ptr_array_add(structdb_group_of(self->symbols, g_intern_string(stem)), symbol);
   }
   for (size_t i = 0; i < db->variables->len; i++) {
-    const structdb_variable *variable = structdb_db_variable(db, i);
+    structdb_variable *variable = structdb_db_variable(db, i);
     if (structdb_variable_is_macro(variable))
       continue;
-    add_to_list(self->variables, stem_of_variable(variable), variable);
+    g_ptr_array_add(structdb_group_of(self->variables, stem_of_variable(variable)), variable);
     if (variable->unit)
       g_hash_table_add(self->units, (char *)without_folder(variable->unit));
   }
