@@ -138,13 +138,8 @@ static json_t *answer_unwatch(structdb_monitor_state *state, const json_t *quest
   return json_object();
 }
 
-static int append(const char *bytes, size_t size_bytes, void *text) {
-  g_string_append_len(text, bytes, (gssize)size_bytes);
-  return 0;
-}
-
-GString *structdb_monitor_answer(structdb_monitor_state *state, const char *name,
-                                 const json_t *question) {
+char *structdb_monitor_answer(structdb_monitor_state *state, const char *name,
+                              const json_t *question) {
   static const struct {
     const char *name;
     answerer *answer;
@@ -156,15 +151,12 @@ GString *structdb_monitor_answer(structdb_monitor_state *state, const char *name
       continue;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&state->lock);
     g_autoptr(GError) error = NULL;
-    json_t *answer = questions[i].answer(state, question, &error);
+    g_autoptr(json_t) answer = questions[i].answer(state, question, &error);
     g_autofree char *problem =
         answer ? NULL
                : structdb_text_clean(error ? error->message : "the answer is no valid text", -1);
     answer = answer ? answer : json_pack("{ss}", "error", problem);
-    GString *text = g_string_new(NULL);
-    json_dump_callback(answer, append, text, JSON_COMPACT);
-    json_decref(answer);
-    return text;
+    return json_dumps(answer, JSON_COMPACT);
   }
   return NULL;
 }

@@ -6,7 +6,7 @@
 
 /* The answer as text, for the caller to free. It is NULL if there is no such question, and has
  * "error" if it failed. It takes the lock itself. */
-GString *structdb_monitor_answer(structdb_monitor_state *state, const char *name,
-                                 const json_t *question);
+char *structdb_monitor_answer(structdb_monitor_state *state, const char *name,
+                              const json_t *question);
 
 #endif

@@ -85,10 +85,10 @@ static reply find_file(const char *name) {
 static enum MHD_Result answer(const structdb_http *self, struct MHD_Connection *connection,
                               const char *name, const GString *body) {
   g_autoptr(json_t) question = json_loadb(body->str, body->len, 0, NULL);
-  g_autoptr(GString) text =
+  g_autofree char *text =
       json_is_object(question) ? structdb_monitor_answer(self->state, name, question) : NULL;
   return send_reply(connection,
-                    text ? (reply){MHD_HTTP_OK, "application/json", text->str}
+                    text ? (reply){MHD_HTTP_OK, "application/json", text}
                          : (reply){MHD_HTTP_BAD_REQUEST, NULL, "There is no such question.\n"});
 }
 

@@ -16,6 +16,7 @@ static void clear(void *pointer) {
     return;
   }
   json_decref(self->messages);
+  g_clear_pointer(&self->plans, g_hash_table_unref);
   structdb_encoder_destroy(self->encoder);
   structdb_db_close(self->db);
 }
@@ -48,34 +49,25 @@ static bool open_encoder(structdb_revision *self, const structdb_monitor_options
 }
 
 /* Versions of a protocol have the same messages, and each is listed once. */
-static json_t *describe_messages(const structdb_parser *parser) {
-  json_t *list = json_array();
+static void list_messages(structdb_revision *self) {
+  self->messages = json_array();
+  self->plans = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  for (size_t i = 0; i < structdb_parser_shown(parser)->len; i++) {
-    const structdb_protocol_plan *protocol = structdb_parser_shown(parser)->pdata[i];
+  for (size_t i = 0; i < structdb_parser_shown(self->parser)->len; i++) {
+    const structdb_protocol_plan *protocol = structdb_parser_shown(self->parser)->pdata[i];
     for (size_t m = 0; m < protocol->messages->len; m++) {
-      const structdb_plan *plan = &protocol->room[m].decoder->plan;
+      structdb_plan *plan = &protocol->room[m].decoder->plan;
+      const char *name = structdb_message_name(plan->type);
       if (!g_hash_table_add(seen, (structdb_type *)plan->type))
         continue;
+      if (!g_hash_table_contains(self->plans, name))
+        g_hash_table_insert(self->plans, (char *)name, plan);
       json_t *message = structdb_outline_json(&plan->root);
-      json_object_update_new(message,
-                             json_pack("{ss ss*}", "name", structdb_message_name(plan->type),
-                                       "description", plan->type->description));
-      json_array_append_new(list, message);
+      json_object_update_new(
+          message, json_pack("{ss ss*}", "name", name, "description", plan->type->description));
+      json_array_append_new(self->messages, message);
     }
   }
-  return list;
-}
-
-const structdb_plan *structdb_revision_plan(const structdb_revision *revision, const char *name) {
-  const GPtrArray *protocols = structdb_parser_shown(revision->parser);
-  for (size_t i = 0; i < protocols->len; i++) {
-    const structdb_protocol_plan *protocol = protocols->pdata[i];
-    for (size_t m = 0; m < protocol->messages->len; m++)
-      if (!strcmp(structdb_message_name(protocol->room[m].decoder->plan.type), name))
-        return &protocol->room[m].decoder->plan;
-  }
-  return NULL;
 }
 
 structdb_revision *structdb_revision_load(const structdb_monitor_options *options, GError **error) {
@@ -87,7 +79,7 @@ structdb_revision *structdb_revision_load(const structdb_monitor_options *option
       !open_parser(self, options, error) ||
       (options->allows_send && !open_encoder(self, options, error)))
     return NULL;
-  self->messages = describe_messages(self->parser);
+  list_messages(self);
   return g_steal_pointer(&self);
 }
 

@@ -9,13 +9,13 @@
 #include "tools/monitor/options.h"
 
 typedef struct structdb_revision {
-  struct structdb_revision
-      *owner; /* of the database, the encoder and the messages, if that is not this one */
+  struct structdb_revision *owner; /* of all but the parser, if that is not this one */
   structdb_db *db;
   const structdb_type *type; /* of plain records; NULL for protocols */
   structdb_parser *parser;
   structdb_encoder *encoder; /* NULL unless sending is allowed */
   json_t *messages;          /* each with its "name" and its outline; see tools/monitor/outline.h */
+  GHashTable *plans;         /* a message's name to its structdb_plan */
 } structdb_revision;
 
 /* Any thread may hold a reference. */
@@ -26,9 +26,6 @@ structdb_revision *structdb_revision_renew(structdb_revision *revision,
 structdb_revision *structdb_revision_ref(structdb_revision *revision);
 void structdb_revision_unref(structdb_revision *revision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_revision, structdb_revision_unref)
-
-/* That of the message with this name, or NULL. */
-const structdb_plan *structdb_revision_plan(const structdb_revision *revision, const char *name);
 
 /* As `decode` prints it. */
 const char *structdb_message_name(const structdb_type *type);

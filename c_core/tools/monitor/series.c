@@ -56,7 +56,7 @@ static bool keeps_meaning(const structdb_node *old, const structdb_node *new) {
 /* A value in an earlier unit, or by earlier enumerators, does not belong on today's axis. */
 static GArray *find_steps(const structdb_series *series, const structdb_plan *plan) {
   const structdb_plan *latest =
-      structdb_revision_plan(series->latest, structdb_message_name(plan->type));
+      g_hash_table_lookup(series->latest->plans, structdb_message_name(plan->type));
   g_autoptr(GArray) steps = structdb_path_parse(plan, series->path, NULL);
   g_autoptr(GArray) now = latest ? structdb_path_parse(latest, series->path, NULL) : NULL;
   return steps && now && keeps_meaning(last_node(steps), last_node(now)) ? g_steal_pointer(&steps)

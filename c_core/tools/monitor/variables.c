@@ -15,7 +15,6 @@ typedef struct sampler {
   structdb_revision *revision; /* whose database the target borrows */
   structdb_peek_target target;
   structdb_file_watch program;
-  bool is_open;
   bool is_refused; /* trying again would only halt the target again, until a file changes */
 } sampler;
 
@@ -115,11 +114,6 @@ static bool take_sample(const sampler *self, GError **error) {
   return true;
 }
 
-static void close_target(sampler *self) {
-  structdb_peek_target_close(&self->target);
-  self->is_open = false;
-}
-
 /* After a new database or a new ELF file, all is checked again. */
 static void follow_files(sampler *self) {
   structdb_monitor_state *state = self->state;
@@ -128,7 +122,7 @@ static void follow_files(sampler *self) {
   g_mutex_unlock(&state->lock);
   if (structdb_file_watch_fires(&self->program, state->options->variables.program) ||
       !self->revision || latest->db != self->revision->db) {
-    close_target(self);
+    structdb_peek_target_close(&self->target);
     self->is_refused = false;
   }
   g_clear_pointer(&self->revision, structdb_revision_unref);
@@ -143,11 +137,11 @@ static int64_t take_turn(sampler *self) {
   follow_files(self);
   if (self->is_refused)
     return NAP_US;
-  self->is_open = self->is_open ||
-                  structdb_peek_target_open(&self->target, self->revision->db, options, &error);
-  if (!self->is_open || !take_sample(self, &error)) {
+  bool is_open = self->target.linkage ||
+                 structdb_peek_target_open(&self->target, self->revision->db, options, &error);
+  if (!is_open || !take_sample(self, &error)) {
     self->is_refused = self->target.memory.probe && error->code != STRUCTDB_ERROR_IO;
-    close_target(self);
+    structdb_peek_target_close(&self->target);
   }
   g_mutex_lock(&state->lock);
   bool is_new = structdb_state_set_text(&state->variable_problem, error ? error->message : NULL);
@@ -175,7 +169,7 @@ void *structdb_sample_variables(void *state) {
       due_us = g_get_monotonic_time() + wait_us;
     }
   }
-  close_target(&self);
+  structdb_peek_target_close(&self.target);
   g_clear_pointer(&self.revision, structdb_revision_unref);
   return NULL;
 }

@@ -74,11 +74,11 @@ function makeElements(element, capacity, path) {
  * @param {Outline} outline @param {string} name @param {string} path @returns {unknown}
  */
 function makeFields(outline, name, path) {
-    const { element, capacity = 0, isChoice } = outline;
+  const { element, capacity = 0, isChoice } = outline;
   const isPlainList = element && !["record", "array", "text"].includes(element.kind) && (!capacity || capacity > MOST_ELEMENT_FIELDS);
   if (outline.kind === "record" || (element && !isPlainList)) {
     const parts = element ? makeElements({ ...element, isChoice }, capacity, path)
-: outline.members.map((member) => makeFields({ ...member, isChoice: isChoice || member.isChoice }, member.name ?? "", `${path}${path && "."}${member.name}`));
+      : outline.members.map((member) => makeFields({ ...member, isChoice: isChoice || member.isChoice }, member.name ?? "", `${path}${path && "."}${member.name}`));
     return path ? make("fieldset", {}, make("legend", {}, name), parts) : parts;
   }
   const { input, read } = makeInput(outline, `${commandType.value} ${path}`);
@@ -121,7 +121,7 @@ function showCommands() {
 function showRefusal(reason) {
     const [, path = "", cause = reason] = reason.match(/^(?:payload\.)?([\w$.[\]]+): (.*)/s) ?? [];
   const field = fields.find((each) => path === each.path || path.startsWith(`${each.path}[`));
-showOutcome(field ? "Nothing was sent." : `Nothing was sent: ${reason}.`, true);
+  showOutcome(field ? "Nothing was sent." : `Nothing was sent: ${reason}.`, true);
   if (!field) return;
   setText(field.error, path === field.path ? cause : `${path}: ${cause}`);
   field.input.setAttribute("aria-invalid", "true");
