@@ -121,9 +121,8 @@ static bool load_elements(loader *self, const structdb_value *array, const struc
     datum_of(self, target)->kind = STRUCTDB_DATUM_LIST;
   structdb_value element;
   for (structdb_cursor at = structdb_cursor_open(array); structdb_cursor_next(&at, &element);) {
-    structdb_destination to =
-        reindexing ? g_array_index(reindexing->destinations, structdb_destination, at.index - 1)
-                   : (structdb_destination){.index = at.index - 1};
+    structdb_destination to = reindexing ? reindexing->destinations[at.index - 1]
+                                         : (structdb_destination){.index = at.index - 1};
     if (to.is_dropped)
       continue;
     self->obstacle = outer_obstacle ? outer_obstacle : to.obstacle;

@@ -73,13 +73,10 @@ static bool keeps_its_values(const structdb_node *old, const structdb_type *cons
   return true;
 }
 
-static void clear_destination(void *destination) {
-  g_free(((structdb_destination *)destination)->obstacle);
-}
-
 bool structdb_reindexing_create(const structdb_db *const dbs[2], const structdb_node *old,
                                 const structdb_node *new, const structdb_renames *renames,
-                                structdb_reindexing **reindexing, GError **error) {
+                                structdb_arena *arena, structdb_reindexing **reindexing,
+                                GError **error) {
   const structdb_type *enums[2];
   find_index_enums(dbs, old, new, enums);
   *reindexing = NULL;
@@ -94,28 +91,25 @@ bool structdb_reindexing_create(const structdb_db *const dbs[2], const structdb_
                          "its length comes from '%s', whose values changed, and nothing shows "
                          "which element is whose",
                          enums[0]->id);
-  g_autoptr(GArray) destinations = g_array_new(FALSE, FALSE, sizeof(structdb_destination));
-  g_array_set_clear_func(destinations, clear_destination);
+  structdb_destination *destinations =
+      structdb_arena_alloc(arena, (size_t)old->capacity, sizeof *destinations);
   g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
   bool moves = false;
   for (uint64_t i = 0; i < old->capacity; i++) {
     structdb_destination next = {.is_dropped = is_dropped(enums[0], renames, i)};
     g_autoptr(GError) problem = NULL;
     if (!next.is_dropped &&
-        !structdb_migrate_enumerator(enums[0], enums[1], renames, i, &next.index, &problem))
-      next.obstacle = g_strconcat("its index has no place: ", problem->message, NULL);
-    else if (!next.is_dropped && !g_hash_table_add(taken, GSIZE_TO_POINTER(next.index)))
+        !structdb_migrate_enumerator(enums[0], enums[1], renames, i, &next.index, &problem)) {
+      g_prefix_error(&problem, "its index has no place: ");
+      next.obstacle = structdb_arena_text(arena, problem->message);
+    } else if (!next.is_dropped && !g_hash_table_add(taken, GSIZE_TO_POINTER(next.index))) {
       return structdb_fail(error, "two of its elements would get the index %" PRIu64, next.index);
+    }
     moves |= next.obstacle || next.is_dropped || next.index != i;
-    g_array_append_val(destinations, next);
+    destinations[i] = next;
   }
   if (moves)
-    *reindexing = g_memdup2(&(structdb_reindexing){enums[1], g_steal_pointer(&destinations)},
-                            sizeof **reindexing);
+    *reindexing = structdb_arena_copy(arena, &(structdb_reindexing){enums[1], destinations}, 1,
+                                      sizeof **reindexing);
   return true;
-}
-
-void structdb_reindexing_destroy(structdb_reindexing *reindexing) {
-  g_array_unref(reindexing->destinations);
-  g_free(reindexing);
 }

@@ -205,8 +205,9 @@ static bool add_pair(structdb_match *self, const structdb_part *old, const struc
     add_source_renames(self, old->node, target->node);
   structdb_reindexing *reindexing = NULL;
   g_autoptr(GError) problem = NULL;
-  if (!is_settled(self, old) && !structdb_reindexing_create(self->dbs, old->node, target->node,
-                                                            &self->renames, &reindexing, &problem))
+  if (!is_settled(self, old) &&
+      !structdb_reindexing_create(self->dbs, old->node, target->node, &self->renames,
+                                  &self->from.arena, &reindexing, &problem))
     return structdb_fail(error, "%s cannot be carried: %s; --rename %s=%s carries it by position",
                          old->shape, problem->message, old->name, old->name);
   if (reindexing)
@@ -246,8 +247,7 @@ bool structdb_match_init(structdb_match *match, const structdb_db *const dbs[2],
                          const structdb_plan *from, const structdb_plan *to, GHashTable *renames,
                          GError **error) {
   *match = (structdb_match){.targets = g_hash_table_new(NULL, NULL),
-                            .reindexings = g_hash_table_new_full(
-                                NULL, NULL, NULL, (GDestroyNotify)structdb_reindexing_destroy),
+                            .reindexings = g_hash_table_new(NULL, NULL),
                             .reserves = g_hash_table_new(NULL, NULL),
                             .dbs = {dbs[0], dbs[1]}};
   structdb_renames_init(&match->renames, renames);
