@@ -4,23 +4,17 @@
 #include <math.h>
 #include <string.h>
 
-void structdb_lua_string(GString *lua, const char *bytes, size_t size_bytes) {
-  g_string_append_c(lua, '"');
-  for (size_t i = 0; i < size_bytes; i++) {
-    if (g_ascii_isprint(bytes[i]) && bytes[i] != '"' && bytes[i] != '\\')
-      g_string_append_c(lua, bytes[i]);
-    else
-      g_string_append_printf(lua, "\\%03u", (unsigned char)bytes[i]);
-  }
-  g_string_append_c(lua, '"');
-}
-
 void structdb_lua_text(GString *lua, const char *key, const char *text) {
   if (!text)
     return;
-  g_string_append_printf(lua, "%s=", key);
-  structdb_lua_string(lua, text, strlen(text));
-  g_string_append_c(lua, ',');
+  g_string_append_printf(lua, "%s=\"", key);
+  for (const char *at = text; *at; at++) {
+    if (g_ascii_isprint(*at) && *at != '"' && *at != '\\')
+      g_string_append_c(lua, *at);
+    else
+      g_string_append_printf(lua, "\\%03u", (unsigned char)*at);
+  }
+  g_string_append(lua, "\",");
 }
 
 void structdb_lua_flag(GString *lua, const char *key, bool is_set) {

@@ -6,10 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A string that holds any bytes, written in printable ASCII. No key, and no comma. */
-void structdb_lua_string(GString *lua, const char *bytes, size_t size_bytes);
-
-/* These two write nothing for NULL and false, which Lua reads as nil. */
+/* These two write nothing for NULL and false, which Lua reads as nil. A text may hold any
+ * bytes, and is written in printable ASCII. */
 void structdb_lua_text(GString *lua, const char *key, const char *text);
 void structdb_lua_flag(GString *lua, const char *key, bool is_set);
 

@@ -77,8 +77,7 @@ static unsigned number_enumeration(structdb_lua_nodes *self,
 }
 
 /* The list is flat, since Lua's tables can be nested only so deep. */
-static void write_node(structdb_lua_nodes *self, const structdb_node *node,
-                       const structdb_node *parent) {
+static void write_node(structdb_lua_nodes *self, const structdb_node *node) {
   GString *lua = self->lua;
   self->count++;
   g_string_append(lua, "\n    {");
@@ -101,18 +100,18 @@ static void write_node(structdb_lua_nodes *self, const structdb_node *node,
     structdb_lua_integer(lua, "enum", number_enumeration(self, node->enumeration));
   if (node->control)
     write_control(lua, node->control);
-  if (parent && parent->is_union && parent->control)
-    write_cases(lua, node->cases, (unsigned)parent->control->operands->member->size_bits);
+  if (node->parent && node->parent->is_union && node->parent->control)
+    write_cases(lua, node->cases, (unsigned)node->parent->control->operands->member->size_bits);
   g_string_append(lua, "},");
   for (size_t i = 0; i < node->child_count; i++)
-    write_node(self, &node->children[i], node);
+    write_node(self, &node->children[i]);
 }
 
 void structdb_lua_write_plan(structdb_lua_nodes *nodes, const structdb_plan *plan) {
   structdb_lua_text(nodes->lua, "name", plan->type->name ? plan->type->name : plan->type->id);
   structdb_lua_text(nodes->lua, "description", plan->type->description);
   g_string_append(nodes->lua, "nodes={");
-  write_node(nodes, &plan->root, NULL);
+  write_node(nodes, &plan->root);
   g_string_append(nodes->lua, "},");
 }
 

@@ -55,7 +55,8 @@ static void print_span(printer *self, uint64_t offset_bits, uint64_t size_bits, 
   print_line(self, offset, size, depth, code, colour, comment);
 }
 
-char *structdb_declarator(const structdb_use *use, const char *name) {
+/* "uint8_t name[4]" for a member or typedef. The caller frees it. */
+static char *declarator_of(const structdb_use *use, const char *name) {
   const char *type = use->written;
   if (!name)
     return g_strdup(type);
@@ -108,7 +109,7 @@ static void print_member(printer *self, const structdb_member *member, uint64_t 
     print_line(self, "", "", depth, g_string_append_c(code, ';')->str, NULL, NULL);
     return;
   }
-  g_autofree char *declarator = structdb_declarator(member->use, member->name);
+  g_autofree char *declarator = declarator_of(member->use, member->name);
   g_string_printf(code, member->is_bitfield ? "%s : %u;" : "%s;", declarator, member->width_bits);
   print_span(self, offset_bits, structdb_member_bits(member), member->is_bitfield, depth, code->str,
              NULL, comment);
@@ -193,7 +194,7 @@ void structdb_show_type(const structdb_type *type, structdb_style style, FILE *s
   g_autofree char *opening = g_strconcat(has_keyword ? "" : kind, has_keyword ? "" : " ", type->id,
                                          type->incomplete ? ";" : " {", NULL);
   if (type->use) {
-    g_autofree char *declarator = structdb_declarator(type->use, type->key);
+    g_autofree char *declarator = declarator_of(type->use, type->key);
     fputs("typedef ", stream);
     paint(&self, bold, declarator);
     g_autofree char *base =

@@ -39,9 +39,6 @@ json_t *structdb_protocol_json(const structdb_db *db, const structdb_protocol *p
 /* A table of the protocols, after a blank line; nothing if there are none. */
 void structdb_show_protocols(const structdb_db *db, FILE *stream);
 
-/* "uint8_t name[4]" for a member or typedef. The caller frees it. */
-char *structdb_declarator(const structdb_use *use, const char *name);
-
 /* A C header from which firmware can send a fingerprint. The caller frees it. */
 char *structdb_fingerprint_header(const char *fingerprint);
 
