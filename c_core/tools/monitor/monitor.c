@@ -12,11 +12,10 @@ enum { SAMPLES_BYTES = 16 << 20 };
 static void announce(const structdb_monitor_options *options, const char *address) {
   puts(address);
   fflush(stdout);
-  g_autoptr(GError) error = NULL;
   char *words[] = {"xdg-open", (char *)address, NULL};
   GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL;
   bool has_opened =
-      options->opens_browser && g_spawn_async(NULL, words, NULL, flags, NULL, NULL, NULL, &error);
+      options->opens_browser && g_spawn_async(NULL, words, NULL, flags, NULL, NULL, NULL, NULL);
   options->report("note", has_opened ? "the page is at that address; Ctrl-C ends it"
                                      : "open that address in a browser; Ctrl-C ends it");
 }
@@ -36,9 +35,7 @@ static bool serve(structdb_monitor_state *state, structdb_link_reader *reader, G
       options->variables.program ? g_thread_new("sampler", structdb_sample_variables, state) : NULL;
   structdb_link_reader_run(reader);
   structdb_http_stop(http);
-  g_mutex_lock(&state->lock);
   state->is_stopping = true;
-  g_mutex_unlock(&state->lock);
   if (sampler)
     g_thread_join(sampler);
   return true;

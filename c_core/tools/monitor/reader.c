@@ -58,8 +58,7 @@ static void replace_revision(structdb_link_reader *self, structdb_revision *next
 
 static void close_source(structdb_link_reader *self) {
   structdb_monitor_state *state = self->state;
-  g_autoptr(GError) error = NULL;
-  structdb_revision *fresh = structdb_revision_renew(state->revision, state->options, &error);
+  structdb_revision *fresh = structdb_revision_renew(state->revision, state->options);
   g_mutex_lock(&state->lock);
   structdb_source *source = g_steal_pointer(&state->source);
 

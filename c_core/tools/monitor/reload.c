@@ -37,10 +37,9 @@ static json_t *list_changes(const structdb_revision *old, const structdb_revisio
                             const char *subject) {
   json_t *lines = json_array();
   GPtrArray *roots[2] = {NULL, NULL};
-  g_autoptr(GError) error = NULL;
   bool has_roots =
       structdb_diff_find_roots((structdb_db *[]){old->db, new->db}, !new->type,
-                               new->type ? (char *[]){(char *)subject, NULL} : NULL, roots, &error);
+                               new->type ? (char *[]){(char *)subject, NULL} : NULL, roots, NULL);
   g_autoptr(GPtrArray) changes = structdb_diff(old->db, new->db, has_roots ? roots[0] : NULL,
                                                has_roots ? roots[1] : NULL, !new->type);
   for (size_t i = 0; i < MIN(changes->len, MOST_LINES); i++) {

@@ -84,10 +84,9 @@ structdb_revision *structdb_revision_load(const structdb_monitor_options *option
 }
 
 structdb_revision *structdb_revision_renew(structdb_revision *revision,
-                                           const structdb_monitor_options *options,
-                                           GError **error) {
+                                           const structdb_monitor_options *options) {
   g_autoptr(structdb_revision) self = g_atomic_rc_box_dup(sizeof *revision, revision);
   self->owner = structdb_revision_ref(revision->owner ? revision->owner : revision);
   self->parser = NULL;
-  return open_parser(self, options, error) ? g_steal_pointer(&self) : NULL;
+  return open_parser(self, options, NULL) ? g_steal_pointer(&self) : NULL;
 }

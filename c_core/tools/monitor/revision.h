@@ -20,9 +20,10 @@ typedef struct structdb_revision {
 
 /* Any thread may hold a reference. */
 structdb_revision *structdb_revision_load(const structdb_monitor_options *options, GError **error);
-/* The same database with a parser that has seen nothing, for a link that starts afresh. */
+/* The same database with a parser that has seen nothing, for a link that starts afresh. NULL if
+ * that cannot be made. */
 structdb_revision *structdb_revision_renew(structdb_revision *revision,
-                                           const structdb_monitor_options *options, GError **error);
+                                           const structdb_monitor_options *options);
 structdb_revision *structdb_revision_ref(structdb_revision *revision);
 void structdb_revision_unref(structdb_revision *revision);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_revision, structdb_revision_unref)

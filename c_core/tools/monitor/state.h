@@ -5,6 +5,8 @@
 
 #include "tools/monitor/archive.h"
 
+#include <stdatomic.h>
+
 typedef enum structdb_link_state {
   STRUCTDB_LINK_WAITING, /* for a link that has not been open yet */
   STRUCTDB_LINK_OPEN,
@@ -22,11 +24,11 @@ enum {
 
 typedef struct structdb_monitor_state {
   const structdb_monitor_options *options;
+  atomic_bool is_stopping;
   GMutex lock; /* guards the rest */
   structdb_revision *revision;
   unsigned revision_number; /* of the database file's contents */
   structdb_archive messages, samples;
-  bool is_stopping;
 
   structdb_source *source; /* NULL while it is closed */
   structdb_link_state link_state;

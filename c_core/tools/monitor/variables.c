@@ -152,15 +152,10 @@ static int64_t take_turn(sampler *self) {
   return error ? RETRY_US : (int64_t)(options->watch_seconds * G_USEC_PER_SEC);
 }
 
-static bool is_stopping(structdb_monitor_state *state) {
-  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&state->lock);
-  return state->is_stopping;
-}
-
 void *structdb_sample_variables(void *state) {
   sampler self = {.state = state};
   structdb_file_watch_init(&self.program, self.state->options->variables.program);
-  for (int64_t due_us = 0; !is_stopping(state);) {
+  for (int64_t due_us = 0; !self.state->is_stopping;) {
     int64_t left_us = due_us - g_get_monotonic_time();
     if (left_us > 0) {
       g_usleep((gulong)MIN(left_us, NAP_US));

@@ -6,22 +6,19 @@
 
 typedef struct session {
   structdb_sampler sampler;
-  GHashTable *told; /* the warnings and errors that have been reported, each only once */
+  GHashTable *told; /* the problems that have been reported, each only once */
   bool has_failed;
 } session;
 
-static void tell_once(session *self, const char *severity, const char *message) {
-  enum { MOST_REMEMBERED = 1000 };
-  if (g_hash_table_size(self->told) > MOST_REMEMBERED)
-    g_hash_table_remove_all(self->told);
-  if (g_hash_table_add(self->told, g_strdup(message)))
-    self->sampler.target->options->probe.report(severity, message);
-}
-
 static void tell_problems(session *self) {
+  enum { MOST_REMEMBERED = 1000 };
   GPtrArray *problems = self->sampler.problems;
-  for (size_t i = 0; i < problems->len; i++)
-    tell_once(self, "error", problems->pdata[i]);
+  for (size_t i = 0; i < problems->len; i++) {
+    if (g_hash_table_size(self->told) > MOST_REMEMBERED)
+      g_hash_table_remove_all(self->told);
+    if (g_hash_table_add(self->told, g_strdup(problems->pdata[i])))
+      self->sampler.target->options->probe.report("error", problems->pdata[i]);
+  }
   self->has_failed |= problems->len > 0;
   g_ptr_array_set_size(problems, 0);
 }
