@@ -229,6 +229,27 @@ def test_breaks_that_look_harmless(old, new):
     structdb("diff", "old.xml", "db.xml", "--allow-growth", status=1)
 
 
+VIEWS = """#include <stdint.h>
+struct head { union {
+  uint16_t word, same; int16_t with_sign; uint8_t pair[2];
+  uint8_t big[2]; /* structdb: as=be */
+  uint8_t little[2]; /* structdb: as=le */
+  uint16_t doubled; /* structdb: scale=2 */
+} u; uint8_t id; };
+struct a { uint8_t volts; };
+"""
+
+
+@pytest.mark.parametrize("key", ["id: '{}'", "id: id, length: '{} - 1'", "id: id, require: '{} > 0'", "id: id, sync: {{'{}': 1}}"])
+@pytest.mark.parametrize("member, status", [("same", 0), ("little", 0), ("big", 1), ("with_sign", 1), ("pair[0]", 1), ("doubled", 1)])
+def test_a_key_that_reads_the_same_place_another_way(key, member, status):
+    for each in ("word", member):
+        run("touch db.xml && mv db.xml old.xml")
+        keys = key.format(f"u.{each}")
+        configure(f"protocols:\n  link: {{header: head, {keys}, messages: [{{type: a, id: 1}}]}}\n", VIEWS)
+    structdb("diff", "old.xml", "db.xml", "--messages", status=status)
+
+
 def test_with_no_protocol_the_header_is_given_by_name():
     diff(BASE, BASE.replace("int s;", "float s;"), status=1)
     assert "header is not covered" in structdb("diff", "old.xml", "new.xml", "--messages").err

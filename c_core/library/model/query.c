@@ -51,7 +51,7 @@ static bool find_name(const structdb_type *record, uint64_t offset_bits, const c
   for (size_t i = 0; i < record->member_count; i++) {
     const structdb_member *member = &record->members[i];
     if (!g_strcmp0(member->name, name)) {
-      *found = (structdb_found){member, offset_bits + member->offset_bits};
+      *found = (structdb_found){member, offset_bits + member->offset_bits, member->use};
       return true;
     }
   }
@@ -81,6 +81,7 @@ static bool find_path(const structdb_scope *scope, const char *path, structdb_fo
     found->offset_bits += part->index * use->size_bits;
     record = structdb_use_is_record(use) ? use->ref : NULL;
   }
+  found->use = use;
   return use != NULL;
 }
 

@@ -23,7 +23,8 @@ typedef struct structdb_scope {
 
 typedef struct structdb_found {
   const structdb_member *member;
-  uint64_t offset_bits; /* from the scopes' origin */
+  uint64_t offset_bits;    /* from the scopes' origin */
+  const structdb_use *use; /* the member's, or its element's after an index */
 } structdb_found;
 
 /* Finds a dotted path such as "header.length", in the innermost scope that has it. */

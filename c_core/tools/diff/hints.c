@@ -1,7 +1,7 @@
 #include "tools/diff/hints.h"
 
-#include "library/expression/expression.h"
 #include "library/model/hint_keys.h"
+#include "tools/diff/expressions.h"
 #include "tools/diff/uses.h"
 
 #include <inttypes.h>
@@ -16,45 +16,6 @@ void structdb_diff_note_hint(const structdb_pairing *pairing, const structdb_lea
                      "the hint %s= on '%s' changed from %s to %s", change.key,
                      structdb_member_label(new->member), change.before ? change.before : "nothing",
                      change.after ? change.after : "nothing");
-}
-
-static bool is_inside(const structdb_scope *scope, const char *path) {
-  structdb_scope alone = {scope->record, 0, NULL};
-  structdb_found found;
-  return structdb_scope_find(&alone, path, &found);
-}
-
-/* If a member that keeps its name has moved, that is reported itself. */
-static bool lead_to_one_member(const structdb_pairing *pairing, const char *before,
-                               const char *after) {
-  if (!strcmp(before, after))
-    return is_inside(&pairing->scopes[0], before) || !is_inside(&pairing->scopes[1], after);
-  structdb_found old;
-  structdb_found new;
-  return structdb_scope_find(&pairing->scopes[0], before, &old) &&
-         structdb_scope_find(&pairing->scopes[1], after, &new) &&
-         old.offset_bits == new.offset_bits &&structdb_member_bits(old.member) ==
-             structdb_member_bits(new.member) &&
-         old.member->use->encoding ==
-             new.member->use->encoding &&structdb_member_view(old.member) ==
-             structdb_member_view(new.member);
-}
-
-/* Whether two paths or expressions have one tree, and read the same members. */
-static bool mean_the_same(const structdb_pairing *pairing, const char *before, const char *after) {
-  if (!before || !after)
-    return !before && !after;
-  structdb_arena arena;
-  structdb_arena_init(&arena);
-  const structdb_expression *old = structdb_expression_parse(before, &arena, NULL);
-  const structdb_expression *new = structdb_expression_parse(after, &arena, NULL);
-  g_autofree char *old_words = old ? structdb_expression_words(old) : g_strdup(before);
-  g_autofree char *new_words = new ? structdb_expression_words(new) : g_strdup(after);
-  bool is_same = !strcmp(old_words, new_words);
-  for (size_t i = 0; is_same && old && new &&i < old->name_count; i++)
-    is_same = lead_to_one_member(pairing, old->names[i], new->names[i]);
-  structdb_arena_deinit(&arena);
-  return is_same;
 }
 
 static bool is_text(const structdb_member *member) {
@@ -154,7 +115,7 @@ void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *o
     case STRUCTDB_HINT_VIEW: change.is_harmless = have_one_view(old->member, new->member); break;
     case STRUCTDB_HINT_PATH:
     case STRUCTDB_HINT_EXPRESSION:
-      if (mean_the_same(pairing, before, after))
+      if (structdb_diff_mean_the_same(pairing->scopes, before, after))
         continue;
       change.is_harmless = key->form == STRUCTDB_HINT_PATH && only_hides_members(pairing, old, new);
       break;

@@ -1,7 +1,7 @@
 #include "tools/diff/protocols.h"
 
-#include "library/expression/expression.h"
 #include "library/model/protocol.h"
+#include "tools/diff/expressions.h"
 #include "tools/diff/uses.h"
 
 #include <inttypes.h>
@@ -25,32 +25,10 @@ static void G_GNUC_PRINTF(4, 5) note(const comparison *self, structdb_severity s
       ->cause = NULL;
 }
 
-/* The expression's tree, and where each of its members lies, which a rename does not change. */
-static char *describe_meaning(const structdb_type *header, const char *text) {
-  structdb_arena arena;
-  structdb_arena_init(&arena);
-  const structdb_expression *expression = structdb_expression_parse(text, &arena, NULL);
-  g_autofree char *words = expression ? structdb_expression_words(expression) : g_strdup(text);
-  GString *meaning = g_string_new(words);
-  for (size_t i = 0; expression && i < expression->name_count; i++) {
-    structdb_found found;
-    if (header && structdb_record_find(header, expression->names[i], &found))
-      g_string_append_printf(meaning, "{%" PRIu64 ":%" PRIu64 "}", found.offset_bits,
-                             structdb_member_bits(found.member));
-    else
-      g_string_append(meaning, expression->names[i]);
-  }
-  structdb_arena_deinit(&arena);
-  return g_string_free(meaning, FALSE);
-}
-
-/* If a member that keeps its name has moved, that is reported itself. */
 static bool mean_the_same(const comparison *self, const char *before, const char *after) {
-  if (!before || !after || !strcmp(before, after))
-    return !g_strcmp0(before, after);
-  g_autofree char *old = describe_meaning(self->before->header, before);
-  g_autofree char *new = describe_meaning(self->after->header, after);
-  return !strcmp(old, new);
+  const structdb_scope headers[2] = {{.record = self->before->header},
+                                     {.record = self->after->header}};
+  return structdb_diff_mean_the_same(headers, before, after);
 }
 
 static void note_key(const comparison *self, const structdb_key *key, const char *before,

@@ -1,0 +1,12 @@
+/* Compares the paths and expressions of hints and protocols by what they read. */
+#ifndef STRUCTDB_TOOLS_DIFF_EXPRESSIONS_H
+#define STRUCTDB_TOOLS_DIFF_EXPRESSIONS_H
+
+#include "library/model/query.h"
+
+/* Whether the two have one tree, and read the same numbers from the same bits. Either may be NULL.
+ * `scopes` are where the old and the new one find their members. */
+bool structdb_diff_mean_the_same(const structdb_scope scopes[2], const char *before,
+                                 const char *after);
+
+#endif
