@@ -13,6 +13,18 @@ typedef struct structdb_bytes {
   size_t size_bytes;
 } structdb_bytes;
 
+/* Up to 64 bits, counted as structdb_bits_read counts them. */
+typedef struct structdb_bit_range {
+  uint64_t offset_bits;
+  unsigned width_bits;
+  bool big_endian;
+} structdb_bit_range;
+
+/* A word with so many of its low bits set. */
+static inline uint64_t structdb_low_bits(uint64_t width_bits) {
+  return width_bits < 64 ? (UINT64_C(1) << width_bits) - 1 : UINT64_MAX;
+}
+
 static inline bool structdb_bytes_hold(structdb_bytes bytes, uint64_t offset_bits,
                                        uint64_t size_bits) {
   uint64_t all_bits = (uint64_t)bytes.size_bytes * 8;
@@ -50,7 +62,7 @@ static inline uint64_t structdb_bits_read(structdb_bytes bytes, uint64_t offset_
     uint64_t value = *at >> skipped;
     for (; got < width_bits; got += 8)
       value |= (uint64_t) * ++at << got;
-    return width_bits < 64 ? value & ((UINT64_C(1) << width_bits) - 1) : value;
+    return value & structdb_low_bits(width_bits);
   }
   uint64_t value = *at & (0xffU >> skipped);
   if (got >= width_bits)
@@ -59,6 +71,14 @@ static inline uint64_t structdb_bits_read(structdb_bytes bytes, uint64_t offset_
     value = value << 8 | *++at;
   unsigned rest = width_bits - got;
   return rest ? value << rest | at[1] >> (8 - rest) : value;
+}
+
+static inline uint64_t structdb_range_read(structdb_bytes bytes, structdb_bit_range range) {
+  return structdb_bits_read(bytes, range.offset_bits, range.width_bits, range.big_endian);
+}
+
+static inline size_t structdb_range_end_bytes(structdb_bit_range range) {
+  return (size_t)((range.offset_bits + range.width_bits + 7) / 8);
 }
 
 static inline uint64_t structdb_bits_extend(uint64_t value, unsigned width_bits) {

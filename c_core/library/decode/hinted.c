@@ -17,7 +17,7 @@ static bool refuse(const structdb_hint_planner *self, const structdb_node *node,
 /* For an integer, -1 and 255 are one value in 8 bits. */
 static bool add_none(const structdb_hint_planner *self, structdb_node *node, const char *text,
                      GError **error) {
-  uint64_t mask = UINT64_MAX >> (64 - CLAMP(node->size_bits, 1, 64));
+  uint64_t mask = structdb_low_bits(node->size_bits);
   uint64_t value = 0;
   if (node->kind == STRUCTDB_VALUE_FLOAT && node->size_bits <= 64) {
     mpz_t bits;

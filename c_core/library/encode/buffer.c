@@ -33,8 +33,8 @@ void structdb_buffer_reset(structdb_buffer *buffer, structdb_bytes base) {
     memcpy(buffer->bytes->data, base.data, base.size_bytes);
 }
 
-/* Changes the bits of `mask`, one byte's share at a time. */
-static void write_bits(GByteArray *array, structdb_bit_range range, uint64_t value, uint64_t mask) {
+/* It changes one byte's share at a time. */
+void structdb_range_write(uint8_t *bytes, structdb_bit_range range, uint64_t value, uint64_t mask) {
   for (unsigned done = 0; done < range.width_bits;) {
     uint64_t at = range.offset_bits + done;
     unsigned skipped = at % 8;
@@ -42,31 +42,27 @@ static void write_bits(GByteArray *array, structdb_bit_range range, uint64_t val
     unsigned from = range.big_endian ? range.width_bits - done - count : done;
     unsigned to = range.big_endian ? 8 - skipped - count : skipped;
     unsigned changed = (unsigned)(mask >> from & ((1U << count) - 1)) << to;
-    uint8_t *byte = &array->data[at / 8];
+    uint8_t *byte = &bytes[at / 8];
     *byte = (uint8_t)((*byte & ~changed) | (value >> from << to & changed));
     done += count;
   }
 }
 
-static uint64_t read_bits(const GByteArray *array, structdb_bit_range range) {
-  return structdb_bits_read((structdb_bytes){array->data, array->len}, range.offset_bits,
-                            range.width_bits, range.big_endian);
-}
-
 uint64_t structdb_buffer_read(const structdb_buffer *buffer, structdb_bit_range range) {
-  return read_bits(buffer->bytes, range);
+  return structdb_range_read(structdb_buffer_bytes(buffer), range);
 }
 
 uint64_t structdb_buffer_set_bits(const structdb_buffer *buffer, structdb_bit_range range) {
-  return read_bits(buffer->given, range);
+  return structdb_range_read((structdb_bytes){buffer->given->data, buffer->given->len}, range);
 }
 
 static void default_masked(structdb_buffer *buffer, structdb_bit_range range, uint64_t value,
                            uint64_t mask) {
-  size_t end_bytes = (size_t)((range.offset_bits + range.width_bits + 7) / 8);
+  size_t end_bytes = structdb_range_end_bytes(range);
   if (end_bytes > buffer->bytes->len)
     structdb_buffer_resize(buffer, end_bytes);
-  write_bits(buffer->bytes, range, value, mask & ~structdb_buffer_set_bits(buffer, range));
+  structdb_range_write(buffer->bytes->data, range, value,
+                       mask & ~structdb_buffer_set_bits(buffer, range));
 }
 
 void structdb_buffer_default(structdb_buffer *buffer, structdb_bit_range range, uint64_t value) {
@@ -76,10 +72,10 @@ void structdb_buffer_default(structdb_buffer *buffer, structdb_bit_range range, 
 bool structdb_buffer_set_masked(structdb_buffer *buffer, structdb_bit_range range, uint64_t value,
                                 uint64_t mask) {
   default_masked(buffer, range, value, mask);
-  write_bits(buffer->given, range, UINT64_MAX, mask);
+  structdb_range_write(buffer->given->data, range, UINT64_MAX, mask);
   return !((structdb_buffer_read(buffer, range) ^ value) & mask);
 }
 
 bool structdb_buffer_set(structdb_buffer *buffer, structdb_bit_range range, uint64_t value) {
-  return structdb_buffer_set_masked(buffer, range, value, structdb_range_mask(range));
+  return structdb_buffer_set_masked(buffer, range, value, structdb_low_bits(range.width_bits));
 }

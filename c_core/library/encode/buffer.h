@@ -11,12 +11,8 @@ typedef struct structdb_buffer {
   GByteArray *given; /* a bit for each of theirs */
 } structdb_buffer;
 
-/* Up to 64 bits, counted as structdb_bits_read counts them. */
-typedef struct structdb_bit_range {
-  uint64_t offset_bits;
-  unsigned width_bits;
-  bool big_endian;
-} structdb_bit_range;
+/* Gives the bits of `mask` their values. `bytes` must hold the range. */
+void structdb_range_write(uint8_t *bytes, structdb_bit_range range, uint64_t value, uint64_t mask);
 
 void structdb_buffer_init(structdb_buffer *buffer);
 void structdb_buffer_deinit(structdb_buffer *buffer);
@@ -48,10 +44,6 @@ static inline structdb_bytes structdb_buffer_bytes(const structdb_buffer *buffer
 
 static inline structdb_bit_range structdb_byte_range(uint64_t offset_bytes) {
   return (structdb_bit_range){offset_bytes * 8, 8, false};
-}
-
-static inline uint64_t structdb_range_mask(structdb_bit_range range) {
-  return range.width_bits < 64 ? (UINT64_C(1) << range.width_bits) - 1 : UINT64_MAX;
 }
 
 #endif

@@ -34,7 +34,7 @@ static size_t count_open_members(const structdb_value *value, const structdb_buf
   size_t count = 0;
   for (size_t i = 0; value->node->control && i < value->node->control->operand_count; i++)
     count += structdb_buffer_set_bits(buffer, range_of(value, i)) !=
-             structdb_range_mask(range_of(value, i));
+             structdb_low_bits(range_of(value, i).width_bits);
   return count;
 }
 
@@ -48,7 +48,7 @@ static bool fill_count(const structdb_constraint *constraint, const structdb_val
     return true;
   if (control->expression
           ? structdb_count_solve(array, wanted, buffer)
-          : wanted <= structdb_range_mask(range_of(array, 0)) >> control->is_signed) {
+          : wanted <= structdb_low_bits(range_of(array, 0).width_bits) >> control->is_signed) {
     if (!control->expression)
       structdb_buffer_set(buffer, range_of(array, 0), wanted);
     return true;

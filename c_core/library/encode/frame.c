@@ -47,13 +47,9 @@ static bool take_held_header(maker *self) {
   return true;
 }
 
-static structdb_bit_range range_of(structdb_header_field field) {
-  return (structdb_bit_range){field.offset_bits, field.width_bits, field.big_endian};
-}
-
 /* Of several values, it writes the first that agrees with what is given. */
 static bool fill_sync(maker *self, const structdb_sync *sync) {
-  structdb_bit_range range = range_of(sync->field);
+  structdb_bit_range range = sync->field;
   uint64_t given = structdb_buffer_set_bits(self->header, range);
   for (size_t i = 0; i < sync->value_count; i++)
     if (!((structdb_buffer_read(self->header, range) ^ sync->values[i]) & given))
@@ -86,14 +82,13 @@ static bool fill_id(maker *self) {
 static void fill_defaults(maker *self) {
   const structdb_header_plan *header = &self->protocol->header;
   for (size_t i = 0; i < header->default_count; i++)
-    structdb_buffer_default(self->header, range_of(header->defaults[i].field),
-                            header->defaults[i].value);
+    structdb_buffer_default(self->header, header->defaults[i].field, header->defaults[i].value);
 }
 
 /* After its greatest value a counter goes back to 0, or to its default if `require` forbids 0. */
 static void fill_counter(maker *self) {
   const structdb_sequence *sequence = self->input->sequence;
-  structdb_bit_range range = range_of(self->protocol->header.counter);
+  structdb_bit_range range = self->protocol->header.counter;
   if (!range.width_bits || !sequence->has_begun)
     return;
   uint64_t first = structdb_buffer_read(self->header, range);
@@ -248,16 +243,10 @@ static void add_checksum(maker *self) {
                          .checksum_at = self->frame->len,
                          .header = {self->frame->data, protocol->header.size_bytes}};
   uint64_t checksum = structdb_frame_checksum(&made);
-  structdb_header_field field = protocol->header.checksum;
-  if (!field.width_bits)
-    field = (structdb_header_field){(uint64_t)self->frame->len * 8,
-                                    (unsigned)protocol->checksum_bytes * 8,
-                                    protocol->checksum.spec.big_endian};
-  g_auto(structdb_buffer) whole;
-  structdb_buffer_init(&whole);
-  structdb_buffer_reset(&whole, (structdb_bytes){self->frame->data, self->frame->len});
-  structdb_buffer_set(&whole, range_of(field), checksum);
-  g_byte_array_append(g_byte_array_set_size(self->frame, 0), whole.bytes->data, whole.bytes->len);
+  structdb_bit_range range = structdb_frame_checksum_range(&made);
+  g_byte_array_set_size(self->frame,
+                        (unsigned)MAX(self->frame->len, structdb_range_end_bytes(range)));
+  structdb_range_write(self->frame->data, range, checksum, UINT64_MAX);
 }
 
 static bool append_trailer(maker *self) {
@@ -352,8 +341,8 @@ static void finish(const maker *self, GByteArray *sent) {
   const structdb_frame_input *input = self->input;
   structdb_stuff(&self->protocol->framing, (structdb_bytes){self->frame->data, self->frame->len},
                  sent);
-  *input->sequence = (structdb_sequence){
-      true, structdb_buffer_read(self->header, range_of(self->protocol->header.counter))};
+  *input->sequence =
+      (structdb_sequence){true, structdb_buffer_read(self->header, self->protocol->header.counter)};
   if (self->protocol->needed_facts >> STRUCTDB_PACKET_ID & 1)
     *input->packet = self->unknowns.facts;
 }

@@ -454,10 +454,9 @@ bool structdb_record_make(const structdb_plan *plan, const structdb_record_input
 
 static bool put_checksum(G_GNUC_UNUSED void *nothing, const structdb_value *member,
                          uint64_t right) {
-  size_t size_bytes = (size_t)member->node->size_bits / 8;
-  uint8_t *at = (uint8_t *)member->record.data + member->offset_bits / 8;
-  for (size_t i = 0; i < size_bytes; i++)
-    at[member->node->big_endian ? size_bytes - 1 - i : i] = (uint8_t)(right >> 8 * i);
+  const structdb_node *node = member->node;
+  structdb_bit_range range = {member->offset_bits, (unsigned)node->size_bits, node->big_endian};
+  structdb_range_write((uint8_t *)member->record.data, range, right, UINT64_MAX);
   return true;
 }
 

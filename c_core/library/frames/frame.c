@@ -1,4 +1,5 @@
 #include "library/frames/frame.h"
+#include "library/encode/buffer.h"
 #include "library/messages/payload.h"
 #include "library/protocol/running_sums.h"
 
@@ -209,14 +210,13 @@ structdb_frame structdb_frame_examine_whole(const structdb_protocol_plan *protoc
 /* The state after all that the checksum covers. Where that includes itself, it counts as zeros. */
 static uint64_t sum_covered(const structdb_frame *frame) {
   const structdb_protocol_plan *protocol = frame->protocol;
-  structdb_header_field own = protocol->header.checksum;
+  structdb_bit_range own = protocol->header.checksum;
   size_t from = (size_t)protocol->checksum.spec.from_bytes;
   uint64_t state = protocol->checksum.start;
-  size_t own_end = (size_t)(own.offset_bits + own.width_bits + 7) / 8;
+  size_t own_end = structdb_range_end_bytes(own);
   if (own_end > from) {
     g_autofree uint8_t *copy = g_memdup2(frame->header.data, own_end);
-    for (uint64_t at = own.offset_bits; at < own.offset_bits + own.width_bits; at++)
-      copy[at / 8] &= (uint8_t) ~(own.big_endian ? 0x80U >> at % 8 : 1U << at % 8);
+    structdb_range_write(copy, own, 0, UINT64_MAX);
     state =
         structdb_checksum_begin(&protocol->checksum, (structdb_bytes){copy + from, own_end - from});
     from = own_end;
@@ -233,15 +233,6 @@ uint64_t structdb_frame_checksum(const structdb_frame *frame) {
   return structdb_checksum_end(&frame->protocol->checksum, sum_covered(frame), extra);
 }
 
-static uint64_t sent_checksum(const structdb_frame *frame) {
-  const structdb_protocol_plan *protocol = frame->protocol;
-  if (protocol->header.checksum.width_bits)
-    return structdb_header_read(protocol->header.checksum, frame->header);
-  return structdb_bits_read(
-      (structdb_bytes){frame->header.data + frame->checksum_at, protocol->checksum_bytes}, 0,
-      (unsigned)protocol->checksum_bytes * 8, protocol->checksum.spec.big_endian);
-}
-
 static bool holds_with_any_extra(const structdb_frame *frame, uint64_t sent) {
   uint64_t state = sum_covered(frame);
   for (unsigned extra = 0; extra <= UINT8_MAX; extra++)
@@ -255,7 +246,8 @@ bool structdb_frame_checksum_holds(const structdb_frame *frame, GError **why) {
   const structdb_protocol_plan *protocol = frame->protocol;
   if (!protocol->checksum_bytes)
     return true;
-  uint64_t sent = sent_checksum(frame);
+  structdb_bytes closed = {frame->header.data, frame->checksum_at + protocol->closing_bytes};
+  uint64_t sent = structdb_range_read(closed, structdb_frame_checksum_range(frame));
   uint64_t right = structdb_frame_checksum(frame);
   if (sent == right ||
       (!frame->message && protocol->has_extras && holds_with_any_extra(frame, sent)))

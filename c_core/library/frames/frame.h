@@ -66,6 +66,16 @@ bool structdb_frame_checksum_holds(const structdb_frame *frame, GError **why);
 /* The checksum that its header and payload call for. */
 uint64_t structdb_frame_checksum(const structdb_frame *frame);
 
+/* Where its checksum lies, from the start of its header. */
+static inline structdb_bit_range structdb_frame_checksum_range(const structdb_frame *frame) {
+  const structdb_protocol_plan *protocol = frame->protocol;
+  if (protocol->header.checksum.width_bits)
+    return protocol->header.checksum;
+  return (structdb_bit_range){(uint64_t)frame->checksum_at * 8,
+                              (unsigned)protocol->checksum_bytes * 8,
+                              protocol->checksum.spec.big_endian};
+}
+
 /* The header of the protocol that carries it as a prefix; empty if there is none. */
 static inline structdb_bytes structdb_frame_prefix(const structdb_frame *frame) {
   return (structdb_bytes){frame->header.data - frame->prefix_bytes, frame->prefix_bytes};

@@ -53,7 +53,7 @@ static void print_enum(structdb_sink *sink, const structdb_value *value, structd
   uint64_t bits = structdb_value_bits(value);
   const char *name = enumerator(enumeration, bits);
   uint64_t width_bits = value->node->size_bits;
-  uint64_t stored = width_bits < 64 ? bits & ((UINT64_C(1) << width_bits) - 1) : bits;
+  uint64_t stored = bits & structdb_low_bits(width_bits);
   if (name && format == STRUCTDB_FORMAT_TEXT)
     structdb_sink_text(sink, name);
   else if (name)

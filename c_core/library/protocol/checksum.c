@@ -148,7 +148,7 @@ static uint64_t end(const structdb_checksum *spec, uint64_t state) {
   uint64_t sum = end_sum(spec, state);
   if (spec->final)
     sum = spec->final == STRUCTDB_FINAL_INVERT ? ~sum : 0 - sum;
-  return sum & ((UINT64_C(1) << 8 * structdb_checksum_bytes(spec)) - 1);
+  return sum & structdb_low_bits(8 * structdb_checksum_bytes(spec));
 }
 
 uint64_t structdb_checksum_begin(const structdb_checksum_plan *plan, structdb_bytes bytes) {

@@ -1,5 +1,6 @@
 #include "library/protocol/header.h"
 #include "library/decode/number.h"
+#include "library/encode/buffer.h"
 #include "library/model/protocol.h"
 
 #include <inttypes.h>
@@ -16,14 +17,14 @@ size_t structdb_header_bytes(const structdb_plan *header) {
 
 /* An array of bytes reads in the order in which they are sent. */
 static const structdb_node *find_field(const planner *self, const char *text,
-                                       structdb_header_field *field) {
+                                       structdb_bit_range *field) {
   g_autoptr(GArray) steps = structdb_path_parse(&self->header->decoder->plan, text, self->error);
   if (!steps)
     return NULL;
   structdb_path path = {text, (structdb_step *)steps->data, steps->len};
   const structdb_node *member = structdb_path_end(&path);
-  *field = (structdb_header_field){structdb_path_offset_bits(&path), (unsigned)member->size_bits,
-                                   !structdb_kind_is_number(member->kind) || member->big_endian};
+  *field = (structdb_bit_range){structdb_path_offset_bits(&path), (unsigned)member->size_bits,
+                                !structdb_kind_is_number(member->kind) || member->big_endian};
   bool is_inside = field->offset_bits + member->size_bits <= (uint64_t)self->header->size_bytes * 8;
   if (is_inside && member->size_bits && member->size_bits <= 64)
     return member;
@@ -35,11 +36,11 @@ static const structdb_node *find_field(const planner *self, const char *text,
 
 /* Stores the value as the member's bits. `what` is "sync value" or "default". */
 static bool find_value(const planner *self, const char *what, const structdb_header_value *given,
-                       structdb_header_field *field, uint64_t *bits) {
+                       structdb_bit_range *field, uint64_t *bits) {
   const structdb_node *member = find_field(self, given->member, field);
   if (!member)
     return false;
-  uint64_t mask = UINT64_MAX >> (64 - field->width_bits);
+  uint64_t mask = structdb_low_bits(field->width_bits);
   bool is_small_and_negative = member->is_signed && ~given->value <= mask >> 1;
   *bits = given->value & mask;
   return given->value <= mask || is_small_and_negative ||
@@ -49,18 +50,13 @@ static bool find_value(const planner *self, const char *what, const structdb_hea
 }
 
 static void add_common_bits(structdb_header_plan *header, const structdb_sync *sync) {
-  structdb_header_field field = sync->field;
+  structdb_bit_range field = sync->field;
   uint64_t differing = 0;
   for (size_t i = 1; i < sync->value_count; i++)
     differing |= sync->values[i] ^ sync->values[0];
-  for (unsigned i = 0; i < field.width_bits; i++) {
-    uint64_t at = field.offset_bits + i;
-    unsigned place = field.big_endian ? field.width_bits - 1 - i : i;
-    uint8_t bit = (uint8_t)(field.big_endian ? 0x80U >> at % 8 : 1U << at % 8);
-    header->sync_mask[at / 8] |= differing >> place & 1 ? 0 : bit;
-    header->sync_values[at / 8] |= (sync->values[0] & ~differing) >> place & 1 ? bit : 0;
-    header->sync_bytes = MAX(header->sync_bytes, (size_t)(at / 8 + 1));
-  }
+  structdb_range_write(header->sync_mask, field, UINT64_MAX, ~differing);
+  structdb_range_write(header->sync_values, field, UINT64_MAX, sync->values[0] & ~differing);
+  header->sync_bytes = MAX(header->sync_bytes, structdb_range_end_bytes(field));
   unsigned choice_bits = sync->value_count > 1 ? g_bit_storage(sync->value_count - 1) : 0;
   header->sync_bits += field.width_bits - MIN(field.width_bits - 1, choice_bits);
   header->has_sync_choices |= sync->value_count > 1;
@@ -186,7 +182,7 @@ bool structdb_header_has_choices(const structdb_header_plan *header, structdb_by
   for (const structdb_sync *sync = header->syncs; sync < header->syncs + header->sync_count;
        sync++) {
     bool may_hold = !structdb_bytes_hold(bytes, sync->field.offset_bits, sync->field.width_bits);
-    uint64_t value = structdb_header_read(sync->field, bytes);
+    uint64_t value = structdb_range_read(bytes, sync->field);
     for (size_t i = 0; i < sync->value_count; i++)
       may_hold |= sync->values[i] == value;
     if (!may_hold)

@@ -6,22 +6,15 @@
 #include "library/model/protocol_keys.h"
 #include "library/packets/time.h"
 
-/* Where a member's bits lie. It has no width if the protocol has no such member. */
-typedef struct structdb_header_field {
-  uint64_t offset_bits;
-  unsigned width_bits;
-  bool big_endian;
-} structdb_header_field;
-
 /* A member, and the values of which it must hold one. */
 typedef struct structdb_sync {
-  structdb_header_field field;
+  structdb_bit_range field;
   uint64_t *values;
   size_t value_count;
 } structdb_sync;
 
 typedef struct structdb_default {
-  structdb_header_field field;
+  structdb_bit_range field;
   uint64_t value;
 } structdb_default;
 
@@ -37,7 +30,7 @@ typedef struct structdb_header_plan {
   bool has_sync_choices; /* some member may hold several values */
   structdb_default *defaults;
   size_t default_count;
-  structdb_header_field checksum, counter;
+  structdb_bit_range checksum, counter; /* with no width if the protocol has no such member */
   structdb_decoder *clock; /* reads the time, scaled even if the other values are raw; or NULL */
   structdb_path time;
 } structdb_header_plan;
@@ -54,10 +47,6 @@ size_t structdb_header_bytes(const structdb_plan *header);
 structdb_time structdb_header_time(const structdb_header_plan *header, structdb_bytes bytes);
 /* Whether each sync member that the bytes hold whole has one of its values. */
 bool structdb_header_has_choices(const structdb_header_plan *header, structdb_bytes bytes);
-
-static inline uint64_t structdb_header_read(structdb_header_field field, structdb_bytes header) {
-  return structdb_bits_read(header, field.offset_bits, field.width_bits, field.big_endian);
-}
 
 /* Whether the bytes, as far as they go, have the sync values. */
 static inline bool structdb_header_has_sync(const structdb_header_plan *header,

@@ -68,7 +68,7 @@ static uint64_t sent_id(const structdb_protocol_plan *self, uint64_t id) {
     return id;
   const structdb_node *member = structdb_path_end(self->id.members);
   unsigned width_bits = (unsigned)member->size_bits;
-  uint64_t low = width_bits < 64 ? id & ((UINT64_C(1) << width_bits) - 1) : id;
+  uint64_t low = id & structdb_low_bits(width_bits);
   uint64_t read = member->is_signed ? structdb_bits_extend(low, width_bits) : low;
   return structdb_case_matches(id, read, width_bits) ? read : id;
 }
