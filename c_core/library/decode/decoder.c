@@ -3,15 +3,6 @@
 #include "library/print/template.h"
 #include <inttypes.h>
 
-static bool add_field(structdb_decoder *decoder, const char *text, GError **error) {
-  g_autoptr(GArray) steps = structdb_path_parse(&decoder->plan, text, error);
-  if (!steps)
-    return false;
-  structdb_path path = structdb_path_keep(&decoder->arena, text, steps);
-  g_array_append_val(decoder->fields, path);
-  return true;
-}
-
 static bool choose_fields(structdb_decoder *decoder, const char *fields, GError **error) {
 
   if (!fields)
@@ -22,8 +13,10 @@ static bool choose_fields(structdb_decoder *decoder, const char *fields, GError 
     if (!*g_strstrip(*text))
       return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                               "the list of fields '%s' has an empty entry", fields);
-    if (!add_field(decoder, *text, error))
+    structdb_path path;
+    if (!structdb_path_find(&decoder->plan, *text, &decoder->arena, &path, error))
       return false;
+    g_array_append_val(decoder->fields, path);
   }
   return true;
 }

@@ -56,6 +56,14 @@ GArray *structdb_path_parse(const structdb_plan *plan, const char *text, GError 
   return ok ? g_steal_pointer(&steps) : NULL;
 }
 
+bool structdb_path_find(const structdb_plan *plan, const char *text, structdb_arena *arena,
+                        structdb_path *path, GError **error) {
+  g_autoptr(GArray) steps = structdb_path_parse(plan, text, error);
+  if (steps)
+    *path = structdb_path_keep(arena, text, steps);
+  return steps != NULL;
+}
+
 bool structdb_locate(const structdb_path *path, structdb_bytes record, structdb_value *value) {
   *value = structdb_value_of(path->steps->node, record);
   return structdb_descend(path, value);

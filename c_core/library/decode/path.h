@@ -24,6 +24,10 @@ void structdb_path_push(GArray *steps, const structdb_node *node, uint64_t index
 /* A path that lives in `arena`. The whole record is named "value". */
 structdb_path structdb_path_keep(structdb_arena *arena, const char *text, const GArray *steps);
 
+/* Parses a path and keeps it. If that fails, it leaves `path` alone. */
+bool structdb_path_find(const structdb_plan *plan, const char *text, structdb_arena *arena,
+                        structdb_path *path, GError **error);
+
 /* False if this record lacks the value: its union member is not selected, or its array is short. */
 bool structdb_locate(const structdb_path *path, structdb_bytes record, structdb_value *value);
 

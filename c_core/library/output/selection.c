@@ -10,43 +10,39 @@ static const char *after_word(const char *text, const char *word) {
   return !*rest ? rest : *rest == '.' && rest[1] ? rest + 1 : NULL;
 }
 
-static bool find_path(const structdb_request *request, const structdb_decoder *decoder,
-                      const char *text, structdb_path *path, GError **error) {
-  g_autoptr(GArray) steps = structdb_path_parse(&decoder->plan, text, error);
-  if (steps)
-    *path = structdb_path_keep(request->arena, text, steps);
-  return steps != NULL;
-}
-
 static bool find_in_header(const structdb_request *request, const char *text, structdb_path *path,
                            GError **error) {
   const GPtrArray *others = request->parser->shown;
-  for (size_t i = 0; i < others->len; i++) {
+  bool is_known = false;
+  for (size_t i = 0; !is_known && i < others->len; i++) {
     const structdb_protocol_plan *other = others->pdata[i];
-    if (find_path(request, other->header.decoder, text, &(structdb_path){0}, NULL)) {
-      find_path(request, request->protocol->header.decoder, text, path, NULL);
-      return true;
-    }
+    is_known = structdb_path_find(&other->header.decoder->plan, text, request->arena,
+                                  &(structdb_path){0}, NULL);
   }
-  return find_path(request, request->protocol->header.decoder, text, path, error);
+  /* This protocol's header may lack what another's has. */
+  structdb_path_find(&request->protocol->header.decoder->plan, text, request->arena, path,
+                     is_known ? NULL : error);
+  return is_known;
 }
 
 bool structdb_select_field(const structdb_request *request, const char *text,
                            structdb_selected_value *field, GError **error) {
-  const structdb_decoder *payload = request->message->decoder;
+  const structdb_plan *payload = &request->message->decoder->plan;
   const char *in_header =
       request->protocol->options.is_headless ? NULL : after_word(text, "header");
   const char *in_payload = after_word(text, "payload");
   *field = (structdb_selected_value){.title = structdb_arena_text(request->arena, text)};
-  field->is_can_id = !strcmp(text, structdb_fact_names[STRUCTDB_PACKET_ID]) &&
-                     !find_path(request, payload, text, &field->path, NULL);
-  if (field->is_can_id ||
-      find_path(request, payload, text, &field->path, in_header || in_payload ? NULL : error))
+  bool may_be_can_id = !strcmp(text, structdb_fact_names[STRUCTDB_PACKET_ID]);
+  bool has_other_meaning = may_be_can_id || in_header || in_payload;
+  if (structdb_path_find(payload, text, request->arena, &field->path,
+                         has_other_meaning ? NULL : error))
     return true;
+  field->is_can_id = may_be_can_id;
   field->is_in_header = in_header;
   if (in_header)
     return find_in_header(request, in_header, &field->path, error);
-  return in_payload && find_path(request, payload, in_payload, &field->path, error);
+  return in_payload ? structdb_path_find(payload, in_payload, request->arena, &field->path, error)
+                    : field->is_can_id;
 }
 
 static bool is_part_of(const char *title, const char *whole) {

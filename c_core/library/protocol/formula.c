@@ -1,12 +1,11 @@
 #include "library/protocol/formula.h"
 #include "library/base/text.h"
 
-bool structdb_header_find_integer(const structdb_plan *header, const char *text,
-                                  structdb_arena *arena, structdb_path *path, GError **error) {
-  g_autoptr(GArray) steps = structdb_path_parse(header, text, error);
-  if (!steps)
+/* The path of one of the header's integers. */
+static bool find_integer(const structdb_plan *header, const char *text, structdb_arena *arena,
+                         structdb_path *path, GError **error) {
+  if (!structdb_path_find(header, text, arena, path, error))
     return false;
-  *path = structdb_path_keep(arena, text, steps);
   const structdb_node *node = structdb_path_end(path);
   bool is_array = structdb_node_has_elements(node);
   if (structdb_kind_is_number(node->kind) && structdb_kind_is_integer(node->stored_kind))
@@ -41,7 +40,7 @@ static bool find_name(structdb_formula *formula, size_t index, const structdb_pl
   int fact = structdb_text_index(name, structdb_fact_names, STRUCTDB_FACT_COUNT);
   const structdb_node *namesake = structdb_node_member(&header->root, first);
   if (fact < 0 || (namesake && namesake->kind == STRUCTDB_VALUE_RECORD))
-    return structdb_header_find_integer(header, name, arena, &formula->members[index], error);
+    return find_integer(header, name, arena, &formula->members[index], error);
   formula->facts[index] = (structdb_fact)fact;
   formula->needed_facts |= 1U << fact;
   return true;

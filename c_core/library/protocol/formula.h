@@ -24,10 +24,6 @@ typedef struct structdb_formula {
 bool structdb_formula_init(structdb_formula *formula, const char *text, const structdb_plan *header,
                            structdb_arena *arena, GError **error);
 
-/* The path of one of the header's integers. */
-bool structdb_header_find_integer(const structdb_plan *header, const char *text,
-                                  structdb_arena *arena, structdb_path *path, GError **error);
-
 /* For a formula that has an expression. */
 bool structdb_formula_work_out(const structdb_formula *formula, structdb_bytes header,
                                const structdb_facts *facts, int64_t *result);

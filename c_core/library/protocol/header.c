@@ -18,10 +18,9 @@ size_t structdb_header_bytes(const structdb_plan *header) {
 /* An array of bytes reads in the order in which they are sent. */
 static const structdb_node *find_field(const planner *self, const char *text,
                                        structdb_bit_range *field) {
-  g_autoptr(GArray) steps = structdb_path_parse(&self->header->decoder->plan, text, self->error);
-  if (!steps)
+  structdb_path path;
+  if (!structdb_path_find(&self->header->decoder->plan, text, self->arena, &path, self->error))
     return NULL;
-  structdb_path path = {text, (structdb_step *)steps->data, steps->len};
   const structdb_node *member = structdb_path_end(&path);
   *field = (structdb_bit_range){structdb_path_offset_bits(&path), (unsigned)member->size_bits,
                                 !structdb_kind_is_number(member->kind) || member->big_endian};
