@@ -79,13 +79,9 @@ static bool fail_to_find(const structdb_parser *parser, const char *name, GError
 static bool find_names(structdb_filter *self, const structdb_parser *parser, GError **error) {
   uint32_t found = 0;
   uint32_t unusable = 0;
-  for (size_t i = 0; i < parser->shown->len; i++) {
-    const structdb_protocol_plan *protocol = parser->shown->pdata[i];
-    for (size_t m = 0; m < protocol->messages->len; m++)
-      add_message(self,
-                  &(structdb_request){parser, protocol, protocol->messages->pdata[m], &self->arena},
-                  &found, &unusable);
-  }
+  for (size_t i = 0; i < parser->messages->len; i++)
+    add_message(self, &(structdb_request){parser, parser->messages->pdata[i], &self->arena}, &found,
+                &unusable);
   for (size_t i = 0; i < self->condition->name_count; i++) {
     const char *name = self->condition->names[i];
     if (found >> i & 1)

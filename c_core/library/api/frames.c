@@ -106,7 +106,7 @@ static bool print_row(const structdb_frame *frame, const structdb_decoder *decod
   if (decoder->plan.type != structdb_frame_type(frame))
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                             "the decoder is not for the frame's type");
-  structdb_request request = {frame->parser, frame->protocol, frame->message, arena};
+  structdb_request request = {frame->parser, frame->message, arena};
   g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(structdb_selected_value));
   /* A type that holds the header has its members first already. */
   bool needs_header = !frame->message->holds_header || decoder->fields;

@@ -88,19 +88,13 @@ const GPtrArray *structdb_parser_shown(const structdb_parser *parser) {
 
 const structdb_type *structdb_parser_message_at(const structdb_parser *parser, size_t index,
                                                 int64_t *id) {
-  for (size_t i = 0; i < parser->shown->len; i++) {
-    const structdb_protocol_plan *protocol = parser->shown->pdata[i];
-    size_t count = protocol->options.is_headless ? 0 : protocol->messages->len;
-    if (index >= count) {
-      index -= count;
-      continue;
-    }
-    const structdb_message *message = protocol->messages->pdata[index];
-    if (id)
-      *id = (int64_t)message->listing.id;
-    return message->listing.type;
-  }
-  return NULL;
+  const structdb_message *message =
+      index < parser->messages->len ? parser->messages->pdata[index] : NULL;
+  if (!message || message->protocol->options.is_headless)
+    return NULL;
+  if (id)
+    *id = (int64_t)message->listing.id;
+  return message->listing.type;
 }
 
 const structdb_type *structdb_parser_header_at(const structdb_parser *parser, size_t index) {
@@ -128,6 +122,7 @@ static void add_shown(structdb_parser *self, const GPtrArray *protocols) {
       continue;
     }
     g_ptr_array_add(self->shown, protocol);
+    g_ptr_array_extend(self->messages, protocol->messages, NULL, NULL);
     add_header_columns(self->header_columns, protocol);
   }
 }
@@ -138,6 +133,7 @@ static structdb_parser *create(const structdb_db *db, GPtrArray *protocols) {
   *self = (structdb_parser){.db = db,
                             .protocols = protocols,
                             .shown = g_ptr_array_new(),
+                            .messages = g_ptr_array_new(),
                             .header_columns = g_ptr_array_new()};
   structdb_router_init(&self->router, protocols);
   add_shown(self, protocols);
@@ -179,6 +175,7 @@ void structdb_parser_destroy(structdb_parser *parser) {
   structdb_router_deinit(&parser->router);
   g_ptr_array_unref(parser->protocols);
   g_ptr_array_unref(parser->shown);
+  g_ptr_array_unref(parser->messages);
   g_ptr_array_unref(parser->header_columns);
   g_free(parser);
 }

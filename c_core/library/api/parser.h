@@ -8,7 +8,8 @@ struct structdb_parser {
   const structdb_db *db;
   GPtrArray *protocols;
   GPtrArray *shown;          /* those, or those that they carry, whose frames hold messages */
-  GPtrArray *header_columns; /* the names of each of theirs, once */
+  GPtrArray *messages;       /* of all of those */
+  GPtrArray *header_columns; /* the name of each column of their headers, once */
   structdb_router router;
 };
 

@@ -72,38 +72,36 @@ static GArray *select_columns(const structdb_printer *self, const structdb_reque
 }
 
 /* Stores the values that this format shows of the message. */
-static bool find_values(structdb_printer *self, const structdb_request *request, bool is_csv,
+static bool find_values(structdb_printer *self, const structdb_message *message, bool is_csv,
                         const GArray **values, GError **error) {
   *values = NULL;
   if (!is_csv && !self->fields)
     return true;
-  layout *found = g_hash_table_lookup(self->layouts, request->message);
+  layout *found = g_hash_table_lookup(self->layouts, message);
   if (!found) {
     found = g_memdup2(&(layout){.lists = g_ptr_array_new()}, sizeof *found);
-    g_hash_table_insert(self->layouts, (structdb_message *)request->message, found);
+    g_hash_table_insert(self->layouts, (structdb_message *)message, found);
   }
   self->lists = found->lists;
-  if (self->fields && !found->fields && !(found->fields = select_fields(self, request, error)))
+  structdb_request request = {self->parser, message, &self->arena};
+  if (self->fields && !found->fields && !(found->fields = select_fields(self, &request, error)))
     return false;
   if (is_csv && !found->columns)
-    found->columns = select_columns(self, request, found, error);
+    found->columns = select_columns(self, &request, found, error);
   *values = is_csv ? found->columns : found->fields;
   return *values != NULL;
 }
 
-/* For the first message of the printer's type. */
-static bool request_own_type(structdb_printer *self, structdb_request *request, GError **error) {
-  for (size_t i = 0; self->type && i < self->parser->shown->len; i++) {
-    const structdb_protocol_plan *protocol = self->parser->shown->pdata[i];
-    for (size_t m = 0; m < protocol->messages->len; m++) {
-      *request =
-          (structdb_request){self->parser, protocol, protocol->messages->pdata[m], &self->arena};
-      if (request->message->listing.type == self->type)
-        return true;
-    }
+/* The first message of the printer's type. */
+static const structdb_message *own_message(const structdb_printer *self, GError **error) {
+  for (size_t i = 0; i < self->parser->messages->len; i++) {
+    const structdb_message *message = self->parser->messages->pdata[i];
+    if (message->listing.type == self->type)
+      return message;
   }
-  return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
-                          "the printer needs the type of one of the parser's messages");
+  structdb_error_set_as(error, STRUCTDB_ERROR_INVALID,
+                        "the printer needs the type of one of the parser's messages");
+  return NULL;
 }
 
 static bool check_fields(structdb_printer *self, const char *text, GError **error) {
@@ -112,10 +110,9 @@ static bool check_fields(structdb_printer *self, const char *text, GError **erro
     if (!*g_strstrip(*field))
       return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                               "the list of fields '%s' has an empty entry", text);
-  structdb_request request;
+  const structdb_message *message = own_message(self, error);
   const GArray *values = NULL;
-  return request_own_type(self, &request, error) &&
-         find_values(self, &request, false, &values, error);
+  return message && find_values(self, message, false, &values, error);
 }
 
 structdb_error *structdb_printer_create(const structdb_parser *parser, const structdb_type *type,
@@ -156,13 +153,12 @@ static bool print(structdb_printer *self, const structdb_frame *frame, structdb_
       (frame->parser != self->parser || (self->type && structdb_frame_type(frame) != self->type)))
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                             "the frame is not of the printer's parser and type");
-  structdb_request request = {self->parser, frame ? frame->protocol : NULL,
-                              frame ? frame->message : NULL, &self->arena};
+  const structdb_message *message = frame ? frame->message : own_message(self, error);
   if (!self->has_printed)
     self->style.has_channel_column = frame && frame->channel;
   self->has_printed = true;
-  if ((!frame && !request_own_type(self, &request, error)) ||
-      !find_values(self, &request, format >= STRUCTDB_FORMAT_CSV, &self->style.values, error))
+  if (!message ||
+      !find_values(self, message, format >= STRUCTDB_FORMAT_CSV, &self->style.values, error))
     return false;
   structdb_sink sink;
   structdb_sink_init(&sink, stream, NULL);

@@ -61,10 +61,8 @@ static bool add_row(structdb_table *table, const structdb_frame *frame, GError *
       !g_ptr_array_find(table->parser->shown, frame->protocol, &kept.protocol))
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                             "the frame is not of the table's parser and type");
-  if (!table->message) {
-    table->protocol = frame->protocol;
+  if (!table->message)
     table->message = frame->message;
-  }
   if (frame->message->decoder->plan.placement != table->message->decoder->plan.placement)
     return structdb_fail_as(error, STRUCTDB_ERROR_INVALID,
                             "protocols of another 'wire' cannot share the table of '%s'",
@@ -103,7 +101,6 @@ bool structdb_table_borrow(structdb_table *table, const void *records, size_t si
       !make_room(&table->frames, sizeof kept))
     return false;
   append(&table->frames, &kept, sizeof kept);
-  table->protocol = protocol;
   table->message = protocol->room;
   table->borrowed = records;
   table->frame_count = kept.count;

@@ -40,11 +40,6 @@ const structdb_datum *structdb_line_part(const structdb_line *line, const char *
   return structdb_datum_is_given(part) && part->kind != STRUCTDB_DATUM_NONE ? part : NULL;
 }
 
-static const char *name_of(const structdb_message *message) {
-  const structdb_type *type = message->listing.type;
-  return type->name ? type->name : type->id;
-}
-
 /* What is asked for. A part that is not given matches any message. */
 typedef struct request {
   const structdb_datum *name, *id;
@@ -54,7 +49,7 @@ typedef struct request {
 
 static bool has_name(const request *asked, const structdb_message *message) {
   return !asked->name || message->listing.type == asked->type ||
-         !strcmp(name_of(message), asked->name->text);
+         !strcmp(message->name, asked->name->text);
 }
 
 static bool has_id(const request *asked, const structdb_message *message) {
@@ -65,9 +60,9 @@ static size_t count_matches(const request *asked, const structdb_protocol_plan *
                             const structdb_message **match) {
   size_t count = 0;
   for (size_t i = 0; i < protocol->messages->len; i++) {
-    if (has_id(asked, protocol->messages->pdata[i]) &&
-        has_name(asked, protocol->messages->pdata[i])) {
-      *match = protocol->messages->pdata[i];
+    const structdb_message *message = protocol->messages->pdata[i];
+    if (has_id(asked, message) && has_name(asked, message)) {
+      *match = message;
       count++;
     }
   }
@@ -79,10 +74,10 @@ static void fail_to_find(const request *asked, const structdb_protocol_plan *pro
   structdb_nearest search = {.wanted = asked->name ? asked->name->text : ""};
   for (size_t i = 0; asked->name && i < protocol->messages->len; i++) {
     const structdb_message *message = protocol->messages->pdata[i];
-    structdb_nearest_offer(&search, name_of(message));
+    structdb_nearest_offer(&search, message->name);
     if (has_name(asked, message)) {
       structdb_datum_fail(asked->id, error, STRUCTDB_ERROR_INVALID,
-                          "the id of '%s' is %" PRId64 ", not %" PRId64, name_of(message),
+                          "the id of '%s' is %" PRId64 ", not %" PRId64, message->name,
                           (int64_t)message->listing.id, (int64_t)asked->number);
       return;
     }

@@ -94,7 +94,6 @@ static void print_json(structdb_sink *sink, const structdb_frame *frame,
 
 static void print_text(structdb_sink *sink, const structdb_frame *frame,
                        const structdb_frame_style *style, bool has_header) {
-  const structdb_type *type = frame->message->listing.type;
   if (style->has_time) {
     structdb_print_time(sink, frame, "(no time)");
     structdb_sink_char(sink, ' ');
@@ -109,7 +108,7 @@ static void print_text(structdb_sink *sink, const structdb_frame *frame,
                           STRUCTDB_FORMAT_TEXT);
     structdb_sink_char(sink, '\n');
   }
-  structdb_sink_text(sink, type->name ? type->name : type->id);
+  structdb_sink_text(sink, frame->message->name);
   structdb_sink_text(sink, " = ");
   print_payload(sink, frame, style->values, STRUCTDB_FORMAT_TEXT);
 }

@@ -20,7 +20,7 @@ static bool find_in_header(const structdb_request *request, const char *text, st
                                   &(structdb_path){0}, NULL);
   }
   /* This protocol's header may lack what another's has. */
-  structdb_path_find(&request->protocol->header.decoder->plan, text, request->arena, path,
+  structdb_path_find(&request->message->protocol->header.decoder->plan, text, request->arena, path,
                      is_known ? NULL : error);
   return is_known;
 }
@@ -29,7 +29,7 @@ bool structdb_select_field(const structdb_request *request, const char *text,
                            structdb_selected_value *field, GError **error) {
   const structdb_plan *payload = &request->message->decoder->plan;
   const char *in_header =
-      request->protocol->options.is_headless ? NULL : after_word(text, "header");
+      request->message->protocol->options.is_headless ? NULL : after_word(text, "header");
   const char *in_payload = after_word(text, "payload");
   *field = (structdb_selected_value){.title = structdb_arena_text(request->arena, text)};
   bool may_be_can_id = !strcmp(text, structdb_fact_names[STRUCTDB_PACKET_ID]);
@@ -51,7 +51,7 @@ static bool is_part_of(const char *title, const char *whole) {
 
 static bool add_header_columns(const structdb_request *request, const char *whole, GArray *columns,
                                GError **error) {
-  const structdb_decoder *header = request->protocol->header.decoder;
+  const structdb_decoder *header = request->message->protocol->header.decoder;
   if (!structdb_print_check(header, STRUCTDB_FORMAT_CSV, error))
     return false;
   const GArray *own = structdb_decoder_columns(header);
@@ -79,8 +79,7 @@ static void add_paths(const GArray *paths, GArray *columns) {
 
 bool structdb_select_columns(const structdb_request *request, const structdb_selected_value *field,
                              GArray *columns, GError **error) {
-  if (field ? field->is_can_id
-            : structdb_message_has_many_can_ids(request->protocol, request->message))
+  if (field ? field->is_can_id : structdb_message_has_many_can_ids(request->message))
     g_array_append_vals(columns,
                         &(structdb_selected_value){.title = structdb_fact_names[STRUCTDB_PACKET_ID],
                                                    .is_can_id = true},

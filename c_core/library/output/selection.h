@@ -16,7 +16,6 @@ typedef struct structdb_selected_value {
 /* What is asked for. */
 typedef struct structdb_request {
   const structdb_parser *parser;
-  const structdb_protocol_plan *protocol;
   const structdb_message *message;
   structdb_arena *arena; /* that the values' parts live in */
 } structdb_request;

@@ -120,13 +120,16 @@ static bool add_message(structdb_protocol_plan *self, const structdb_protocol *s
                         const structdb_listing *listing, structdb_decoder *decoder,
                         bool is_borrowed, GError **error) {
   const structdb_type *type = listing->type;
+  const char *name = type->name ? type->name : type->id;
   structdb_message *message = &self->room[self->messages->len];
   *message = (structdb_message){
+      .protocol = self,
       .listing = *listing,
+      .name = name,
       .sent_id = sent_id(self, listing->id),
       .decoder = decoder,
       .borrows_decoder = is_borrowed,
-      .json_name = structdb_json_quote(type->name ? type->name : type->id),
+      .json_name = structdb_json_quote(name),
       .fixed_bytes = fixed_bytes(&decoder->plan),
       .spare_bytes = spare_bytes_allowed(self, &decoder->plan),
       .padding_bytes = self->options.is_padded ? tail_padding(&decoder->plan) : 0,
@@ -203,8 +206,8 @@ void structdb_protocol_plan_free(structdb_protocol_plan *protocol) {
   g_free(protocol);
 }
 
-bool structdb_message_has_many_can_ids(const structdb_protocol_plan *protocol,
-                                       const structdb_message *message) {
+bool structdb_message_has_many_can_ids(const structdb_message *message) {
+  const structdb_protocol_plan *protocol = message->protocol;
   if (!structdb_formula_names(&protocol->id, STRUCTDB_PACKET_ID))
     return false;
   size_t count = 0;

@@ -7,7 +7,9 @@
 #include "library/protocol/header.h"
 
 typedef struct structdb_message {
+  const struct structdb_protocol_plan *protocol;
   structdb_listing listing;
+  const char *name; /* its type's, or else that type's id */
   uint64_t sent_id; /* what the id expression gives for it */
   structdb_formula when;
   const struct structdb_message *next_of_id; /* that `when` may choose instead */
@@ -64,8 +66,7 @@ void structdb_protocol_plan_free(structdb_protocol_plan *protocol);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_protocol_plan, structdb_protocol_plan_free)
 
 /* Whether CAN frames of more than one id may hold the message's type. */
-bool structdb_message_has_many_can_ids(const structdb_protocol_plan *protocol,
-                                       const structdb_message *message);
+bool structdb_message_has_many_can_ids(const structdb_message *message);
 
 /* The first of the messages that have the id, or NULL. */
 static inline const structdb_message *

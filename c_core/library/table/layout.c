@@ -77,7 +77,7 @@ static const structdb_cell_needs count_needs = {.unsigned_bits = 32};
 /* Returns false if there are too many. */
 static bool add_frame_columns(designer *self, GPtrArray *lists) {
   const structdb_message *message = self->table->message;
-  if (structdb_message_has_many_can_ids(self->table->protocol, message))
+  if (structdb_message_has_many_can_ids(message))
     add_column(self, structdb_fact_names[STRUCTDB_PACKET_ID], STRUCTDB_COLUMN_OF_CAN_ID,
                count_needs);
   const GArray *paths = structdb_decoder_columns(message->decoder);

@@ -48,8 +48,7 @@ typedef struct structdb_store {
 struct structdb_table {
   const structdb_parser *parser;
   const structdb_type *type;
-  const structdb_protocol_plan *protocol; /* these two are the first frame's */
-  const structdb_message *message;
+  const structdb_message *message; /* the first frame's */
   bool keeps_times;
   structdb_store frames, bytes;
   const uint8_t *borrowed; /* in place of `bytes`, or NULL */
