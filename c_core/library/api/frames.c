@@ -108,18 +108,16 @@ static bool print_row(const structdb_frame *frame, const structdb_decoder *decod
                             "the decoder is not for the frame's type");
   structdb_request request = {frame->parser, frame->message, arena};
   g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(structdb_selected_value));
-  /* A type that holds the header has its members first already. */
-  bool needs_header = !frame->message->holds_header || decoder->fields;
-  bool ok = !needs_header || structdb_select_columns(&request, NULL, columns, error);
+  g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(structdb_selected_value));
   /* The fields are found again, since the protocol's `wire` may place them elsewhere. */
-  for (size_t i = 0; ok && decoder->fields && i < decoder->fields->len; i++) {
+  for (size_t i = 0; decoder->fields && i < decoder->fields->len; i++) {
     structdb_selected_value field;
-    ok = structdb_select_field(&request, g_array_index(decoder->fields, structdb_path, i).text,
-                               &field, error) &&
-         structdb_select_columns(&request, &field, columns, error);
+    if (!structdb_select_field(&request, g_array_index(decoder->fields, structdb_path, i).text,
+                               &field, error))
+      return false;
+    g_array_append_val(fields, field);
   }
-  if (!ok || (!decoder->fields &&
-              !structdb_select_payload_columns(frame->message->decoder, columns, error)))
+  if (!structdb_select_columns(&request, true, decoder->fields ? fields : NULL, columns, error))
     return false;
   structdb_select_distinct(columns, (const char *const[]){NULL}, arena);
   structdb_sink sink;

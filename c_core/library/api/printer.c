@@ -50,16 +50,8 @@ static GArray *select_fields(const structdb_printer *self, const structdb_reques
 
 static GArray *select_columns(const structdb_printer *self, const structdb_request *request,
                               const layout *shown, GError **error) {
-  const GArray *fields = shown->fields;
   g_autoptr(GArray) columns = create_values();
-  /* A type that holds the header has its members first already. */
-  bool needs_header = self->style.has_header && (!request->message->holds_header || fields);
-  bool ok = !needs_header || structdb_select_columns(request, NULL, columns, error);
-  for (size_t i = 0; ok && fields && i < fields->len; i++)
-    ok = structdb_select_columns(request, &g_array_index(fields, structdb_selected_value, i),
-                                 columns, error);
-  if (!ok ||
-      (!fields && !structdb_select_payload_columns(request->message->decoder, columns, error)))
+  if (!structdb_select_columns(request, self->style.has_header, shown->fields, columns, error))
     return NULL;
   if (self->sets_lists_apart &&
       !structdb_select_lists(columns, shown->lists, request->arena, error))

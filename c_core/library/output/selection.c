@@ -77,17 +77,20 @@ static void add_paths(const GArray *paths, GArray *columns) {
   }
 }
 
-bool structdb_select_columns(const structdb_request *request, const structdb_selected_value *field,
-                             GArray *columns, GError **error) {
-  if (field ? field->is_can_id : structdb_message_has_many_can_ids(request->message))
-    g_array_append_vals(columns,
-                        &(structdb_selected_value){.title = structdb_fact_names[STRUCTDB_PACKET_ID],
-                                                   .is_can_id = true},
-                        1);
-  if (field && field->is_can_id)
+static void add_can_id(GArray *columns) {
+  structdb_selected_value column = {.title = structdb_fact_names[STRUCTDB_PACKET_ID],
+                                    .is_can_id = true};
+  g_array_append_val(columns, column);
+}
+
+static bool add_field_columns(const structdb_request *request, const structdb_selected_value *field,
+                              GArray *columns, GError **error) {
+  if (field->is_can_id) {
+    add_can_id(columns);
     return true;
-  if (!field || field->is_in_header)
-    return add_header_columns(request, field ? field->title : "header", columns, error);
+  }
+  if (field->is_in_header)
+    return add_header_columns(request, field->title, columns, error);
   g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(structdb_path));
   if (!structdb_columns_add(&(structdb_columns){request->arena, paths, 0}, &field->path,
                             field->title) ||
@@ -100,11 +103,24 @@ bool structdb_select_columns(const structdb_request *request, const structdb_sel
   return true;
 }
 
-bool structdb_select_payload_columns(const structdb_decoder *decoder, GArray *columns,
-                                     GError **error) {
-  if (!structdb_print_check(decoder, STRUCTDB_FORMAT_CSV, error))
+bool structdb_select_columns(const structdb_request *request, bool with_header,
+                             const GArray *fields, GArray *columns, GError **error) {
+  const structdb_message *message = request->message;
+  /* A type that holds the header has its members first already. */
+  bool needs_header = with_header && (!message->holds_header || fields);
+  if (needs_header && structdb_message_has_many_can_ids(message))
+    add_can_id(columns);
+  if (needs_header && !add_header_columns(request, "header", columns, error))
     return false;
-  add_paths(structdb_decoder_columns(decoder), columns);
+  for (size_t i = 0; fields && i < fields->len; i++)
+    if (!add_field_columns(request, &g_array_index(fields, structdb_selected_value, i), columns,
+                           error))
+      return false;
+  if (fields)
+    return true;
+  if (!structdb_print_check(message->decoder, STRUCTDB_FORMAT_CSV, error))
+    return false;
+  add_paths(structdb_decoder_columns(message->decoder), columns);
   return true;
 }
 

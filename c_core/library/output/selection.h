@@ -25,14 +25,11 @@ typedef struct structdb_request {
 bool structdb_select_field(const structdb_request *request, const char *text,
                            structdb_selected_value *field, GError **error);
 
-/* Adds structdb_selected_values: a column for each single value of the field, or of the whole
- * header if `field` is NULL. Protocols that share a table have the same columns for their headers.
- */
-bool structdb_select_columns(const structdb_request *request, const structdb_selected_value *field,
-                             GArray *columns, GError **error);
-/* Adds those that a decoder of the payload has. */
-bool structdb_select_payload_columns(const structdb_decoder *decoder, GArray *columns,
-                                     GError **error);
+/* Adds structdb_selected_values: a column for each single value of the header if `with_header`, and
+ * then of the `fields`, or of the whole payload if that is NULL. Protocols that share a table have
+ * the same columns for their headers. */
+bool structdb_select_columns(const structdb_request *request, bool with_header,
+                             const GArray *fields, GArray *columns, GError **error);
 /* Takes the open arrays out of the columns, and adds their structdb_lists to `lists`. */
 bool structdb_select_lists(GArray *columns, GPtrArray *lists, structdb_arena *arena,
                            GError **error);
