@@ -85,21 +85,13 @@ bool structdb_channel_is_waiting(const structdb_channel *channel) {
   return !channel->stream.is_closed && structdb_stream_held(&channel->stream).size_bytes;
 }
 
-static structdb_progress stop(structdb_channel *self, structdb_code code, const char *reason) {
-  g_autoptr(GError) cause = NULL;
-  structdb_error_set_as(&cause, code, "%s", reason);
-  structdb_damage_report(&self->log, cause, self->stream.offset_bytes);
-  self->stream.is_closed = true;
-  return STRUCTDB_LOOK_AGAIN;
-}
-
 static structdb_progress stop_for_facts(structdb_channel *self, unsigned lacking) {
   static const char *const sources[STRUCTDB_FACT_COUNT] = {
       "a CAN frame", "a CAN frame", "a packet with boundaries", "UDP or TCP"};
   int fact = g_bit_nth_lsf(lacking, -1);
-  g_autofree char *reason = g_strdup_printf("the protocol needs %s, which only %s has",
-                                            structdb_fact_names[fact], sources[fact]);
-  return stop(self, STRUCTDB_ERROR_INVALID, reason);
+  return structdb_damage_stop(&self->log, &self->stream, STRUCTDB_ERROR_INVALID,
+                              "the protocol needs %s, which only %s has", structdb_fact_names[fact],
+                              sources[fact]);
 }
 
 /* Whether its frames are records of one type, with nothing before them or to check after them. */
@@ -118,8 +110,16 @@ void structdb_channel_join(structdb_channel *channel, size_t first_bytes) {
   const structdb_message *message = first_protocol(channel)->messages->pdata[0];
   if (!message->fixed_bytes ||
       first_bytes % (message->fixed_bytes + (size_t)first_protocol(channel)->trailer.constant))
-    stop(channel, STRUCTDB_ERROR_MALFORMED,
-         "the stream began before the capture did, and nothing shows where a record starts");
+    structdb_damage_stop(
+        &channel->log, &channel->stream, STRUCTDB_ERROR_MALFORMED,
+        "the stream began before the capture did, and nothing shows where a record starts");
+}
+
+static bool is_erased(const structdb_channel *self, structdb_bytes record) {
+  for (size_t i = 0; i < record.size_bytes; i++)
+    if (record.data[i] != self->settings->erased.value)
+      return false;
+  return record.size_bytes;
 }
 
 /* Passes over one erased record. Where no frame can start with the byte, each byte counts as one.
@@ -129,14 +129,12 @@ static structdb_progress pass_erased(structdb_channel *self) {
   structdb_bytes held = structdb_stream_held(&self->stream);
   const structdb_protocol_plan *first = first_protocol(self);
   const structdb_plan *record =
-      is_plain(self) ? &((const structdb_message *)first->messages->pdata[0])->decoder->plan
-                     : &first->header.decoder->plan;
+      is_plain(self) ? &first->room->decoder->plan : &first->header.decoder->plan;
   size_t size_bytes =
       structdb_header_bytes(record) + (is_plain(self) ? (size_t)first->trailer.constant : 0);
   size_bytes = self->resync.fast_path.starts[erased] ? MAX(size_bytes, 1) : 1;
-  for (size_t i = 0; i < MIN(size_bytes, held.size_bytes); i++)
-    if (held.data[i] != erased)
-      return STRUCTDB_FOUND_FRAME;
+  if (!is_erased(self, (structdb_bytes){held.data, MIN(size_bytes, held.size_bytes)}))
+    return STRUCTDB_FOUND_FRAME;
   if (held.size_bytes < size_bytes && !self->stream.has_ended)
     return STRUCTDB_NEEDS_BYTES;
   if (!structdb_damage_end_run(&self->log))
@@ -148,18 +146,17 @@ static structdb_progress pass_erased(structdb_channel *self) {
 static structdb_progress find_in_stream(structdb_channel *self) {
   const structdb_protocol_plan *first = first_protocol(self);
   if (self->has_lost_bytes && (is_plain(self) || !structdb_resync_can_recover(first)))
-    return stop(self, STRUCTDB_ERROR_MALFORMED,
-                "nothing marks where a record starts, so decoding stops at the missing bytes");
+    return structdb_damage_stop(
+        &self->log, &self->stream, STRUCTDB_ERROR_MALFORMED,
+        "nothing marks where a record starts, so decoding stops at the missing bytes");
   if (self->settings->erased.is_given && !self->resync.is_lost) {
     structdb_progress progress = pass_erased(self);
     if (progress != STRUCTDB_FOUND_FRAME)
       return progress;
   }
-  bool has_bytes =
-      first->header.size_bytes || first->closing_bytes || first->carrier ||
-      first->options.is_headless ||
-      (is_plain(self) &&
-       ((const structdb_message *)first->messages->pdata[0])->decoder->plan.type->member_count);
+  bool has_bytes = first->header.size_bytes || first->closing_bytes || first->carrier ||
+                   first->options.is_headless ||
+                   (is_plain(self) && first->room->decoder->plan.type->member_count);
   if (!has_bytes)
     return stop_for_facts(self, 1U << STRUCTDB_PACKET_LENGTH);
   if (is_plain(self))
@@ -226,13 +223,6 @@ static void pass_inward(structdb_channel *self, const structdb_frame *frame) {
   for (size_t i = 0; i < self->inner->len; i++)
     if (((structdb_channel *)self->inner->pdata[i])->protocols == frame->protocol->carried)
       structdb_channel_add(self->inner->pdata[i], &piece);
-}
-
-static bool is_erased(const structdb_channel *self, structdb_bytes record) {
-  for (size_t i = 0; i < record.size_bytes; i++)
-    if (record.data[i] != self->settings->erased.value)
-      return false;
-  return record.size_bytes;
 }
 
 /* Those that its own members hold. */

@@ -54,19 +54,12 @@ static bool is_filled(const GPtrArray *protocols, const structdb_stream *stream,
   return true;
 }
 
-static structdb_progress refuse(structdb_stream *stream, structdb_damage_log *log,
-                                size_t size_bytes, GError *why) {
-  structdb_damage_skip(log, stream, size_bytes, why);
-  structdb_damage_end_run(log);
-  return STRUCTDB_LOOK_AGAIN;
-}
-
 structdb_progress structdb_bounded_next(const GPtrArray *protocols, structdb_stream *stream,
                                         structdb_damage_log *log, structdb_frame *frame) {
   structdb_bytes held = structdb_stream_held(stream);
   GError *why = NULL;
   if (stream->is_fresh && !is_filled(protocols, stream, &why))
-    return refuse(stream, log, held.size_bytes, why);
+    return structdb_damage_refuse(log, stream, held.size_bytes, why);
   read_frame(protocols, held, &stream->facts, frame);
   /* An empty packet is a frame only where there is no header, as on a CAN bus. */
   if (!frame->is_whole || (!held.size_bytes && frame->protocol->options.is_headless))
@@ -74,5 +67,5 @@ structdb_progress structdb_bounded_next(const GPtrArray *protocols, structdb_str
   if (structdb_frame_checksum_holds(frame, &why))
     return structdb_frame_take(frame, stream, frame->size_bytes);
   log->totals->counts[STRUCTDB_COUNT_BAD_CHECKSUMS]++;
-  return refuse(stream, log, frame->size_bytes, why);
+  return structdb_damage_refuse(log, stream, frame->size_bytes, why);
 }

@@ -68,3 +68,22 @@ bool structdb_damage_end_run(structdb_damage_log *log) {
   structdb_damage_forget_run(log);
   return log->report != NULL;
 }
+
+structdb_progress structdb_damage_refuse(structdb_damage_log *log, structdb_stream *stream,
+                                         size_t size_bytes, GError *reason) {
+  structdb_damage_skip(log, stream, size_bytes, reason);
+  structdb_damage_end_run(log);
+  return STRUCTDB_LOOK_AGAIN;
+}
+
+structdb_progress structdb_damage_stop(structdb_damage_log *log, structdb_stream *stream,
+                                       structdb_code code, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *reason = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  structdb_damage_report(log, &(GError){.code = (int)code, .message = reason},
+                         stream->offset_bytes);
+  stream->is_closed = true;
+  return STRUCTDB_LOOK_AGAIN;
+}

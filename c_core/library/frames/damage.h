@@ -4,6 +4,7 @@
 #define STRUCTDB_LIBRARY_FRAMES_DAMAGE_H
 
 #include "library/base/fail.h"
+#include "library/frames/frame.h"
 #include "library/packets/stream.h"
 #include "structdb/frames.h"
 
@@ -36,6 +37,15 @@ void structdb_damage_skip(structdb_damage_log *log, structdb_stream *stream, siz
 
 /* Counts the run, and reports it unless gaps are allowed. Returns whether a report is waiting. */
 bool structdb_damage_end_run(structdb_damage_log *log);
+
+/* Skips the bytes of one bad frame, and ends the run with them. `reason` is taken. */
+structdb_progress structdb_damage_refuse(structdb_damage_log *log, structdb_stream *stream,
+                                         size_t size_bytes, GError *reason);
+
+/* Reports why no frame can be found from here on, and closes the stream. */
+structdb_progress structdb_damage_stop(structdb_damage_log *log, structdb_stream *stream,
+                                       structdb_code code, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
 
 /* Forgets the run, whose bytes were a frame after all. */
 void structdb_damage_forget_run(structdb_damage_log *log);

@@ -21,13 +21,6 @@ static bool examine(const structdb_delimited *self, const structdb_stream *strea
   return false;
 }
 
-static structdb_progress refuse(structdb_stream *stream, structdb_damage_log *log,
-                                size_t size_bytes, GError **reason) {
-  structdb_damage_skip(log, stream, size_bytes, g_steal_pointer(reason));
-  structdb_damage_end_run(log);
-  return STRUCTDB_LOOK_AGAIN;
-}
-
 structdb_progress structdb_delimited_next(structdb_delimited *finder, structdb_stream *stream,
                                           structdb_damage_log *log, structdb_frame *frame) {
   const structdb_protocol_plan *first = finder->protocols->pdata[0];
@@ -41,7 +34,7 @@ structdb_progress structdb_delimited_next(structdb_delimited *finder, structdb_s
     return STRUCTDB_NEEDS_BYTES;
   if (!end) {
     structdb_error_set_as(&reason, STRUCTDB_ERROR_TOO_SHORT, "the frame has no end");
-    return refuse(stream, log, bytes.size_bytes, &reason);
+    return structdb_damage_refuse(log, stream, bytes.size_bytes, g_steal_pointer(&reason));
   }
   structdb_bytes stuffed = {bytes.data, (size_t)(end - bytes.data)};
   if (finder->is_lost && stuffed.size_bytes)
@@ -53,6 +46,6 @@ structdb_progress structdb_delimited_next(structdb_delimited *finder, structdb_s
   }
   if (reason || !structdb_unstuff(&first->framing, stuffed, finder->unstuffed, &reason) ||
       !examine(finder, stream, log, frame, &reason))
-    return refuse(stream, log, stuffed.size_bytes + 1, &reason);
+    return structdb_damage_refuse(log, stream, stuffed.size_bytes + 1, g_steal_pointer(&reason));
   return structdb_frame_take(frame, stream, stuffed.size_bytes + 1);
 }

@@ -2,15 +2,6 @@
 
 #include "library/messages/payload.h"
 
-static structdb_progress stop_short(structdb_stream *stream, structdb_damage_log *log,
-                                    const char *problem) {
-  g_autoptr(GError) cause = NULL;
-  structdb_error_set_as(&cause, STRUCTDB_ERROR_TOO_SHORT, "%s", problem);
-  structdb_damage_report(log, cause, stream->offset_bytes);
-  stream->is_closed = true;
-  return STRUCTDB_LOOK_AGAIN;
-}
-
 /* A record of fixed size costs only itself. After any other, the next one cannot be found. */
 static structdb_progress drop_bad_record(structdb_stream *stream, structdb_damage_log *log,
                                          const structdb_plan *plan, size_t size_bytes,
@@ -28,10 +19,9 @@ static structdb_progress drop_bad_record(structdb_stream *stream, structdb_damag
 /* A record whose last array has no count takes the whole stream, less any part of an element. */
 static void end_after_one_record(structdb_stream *stream, structdb_damage_log *log) {
   size_t left_bytes = structdb_stream_held(stream).size_bytes;
-  g_autofree char *problem =
-      g_strdup_printf("the last element is short: %zu bytes are left over", left_bytes);
   if (left_bytes)
-    stop_short(stream, log, problem);
+    structdb_damage_stop(log, stream, STRUCTDB_ERROR_TOO_SHORT,
+                         "the last element is short: %zu bytes are left over", left_bytes);
   stream->is_closed = true;
 }
 
@@ -56,12 +46,10 @@ structdb_progress structdb_records_next(const structdb_protocol_plan *protocol,
   size_t frame_bytes = record_bytes + trailer_bytes;
   if (frame_bytes > held_bytes && !stream->has_ended)
     return STRUCTDB_NEEDS_BYTES;
-  if (frame_bytes > held_bytes) {
-    g_autofree char *problem =
-        g_strdup_printf("the last record is short: %s needs %zu bytes, and %zu remain",
-                        plan->type->id, frame_bytes, held_bytes);
-    return stop_short(stream, log, problem);
-  }
+  if (frame_bytes > held_bytes)
+    return structdb_damage_stop(log, stream, STRUCTDB_ERROR_TOO_SHORT,
+                                "the last record is short: %s needs %zu bytes, and %zu remain",
+                                plan->type->id, frame_bytes, held_bytes);
   *frame = (structdb_frame){.protocol = protocol,
                             .message = message,
                             .packet = &stream->facts,
