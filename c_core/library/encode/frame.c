@@ -60,11 +60,8 @@ static bool fill_sync(maker *self, const structdb_sync *sync) {
 }
 
 static bool holds(const maker *self, const structdb_formula *formula) {
-  int64_t value = 0;
-  return !formula->expression ||
-         (structdb_formula_evaluate(formula, structdb_buffer_bytes(self->header),
-                                    &self->unknowns.facts, &value) &&
-          value);
+  return structdb_formula_holds(formula, structdb_buffer_bytes(self->header),
+                                &self->unknowns.facts);
 }
 
 static bool fill_id(maker *self) {

@@ -43,12 +43,10 @@ bool structdb_fast_path_read(const structdb_fast_path *path, structdb_bytes byte
     return false;
   int64_t length = 0;
   int64_t trailer = 0;
-  int64_t is_allowed = 0;
   if (!structdb_formula_evaluate(&protocol->id, bytes, packet, &frame->id) ||
       !structdb_formula_evaluate(&protocol->length, bytes, packet, &length) ||
       !structdb_formula_evaluate(&protocol->trailer, bytes, packet, &trailer) ||
-      !structdb_formula_evaluate(&protocol->require, bytes, packet, &is_allowed) ||
-      (protocol->require.expression && !is_allowed) ||
+      !structdb_formula_holds(&protocol->require, bytes, packet) ||
       (uint64_t)(length | trailer) >= STRUCTDB_MAX_RECORD_BYTES)
     return false;
   const structdb_message *message = structdb_protocol_find_message(protocol, frame->id);

@@ -78,9 +78,7 @@ static bool find_unstated_end(structdb_frame *frame, structdb_bytes bytes, size_
 
 static bool holds_require(const structdb_protocol_plan *protocol, structdb_bytes header,
                           const structdb_facts *facts, GError **why) {
-  int64_t holds = 0;
-  if (!protocol->require.expression ||
-      (structdb_formula_evaluate(&protocol->require, header, facts, &holds) && holds))
+  if (structdb_formula_holds(&protocol->require, header, facts))
     return true;
   return structdb_fail_as(why, STRUCTDB_ERROR_MALFORMED, "the frame fails what '%s' requires: %s",
                           protocol->name, protocol->require.text);

@@ -42,6 +42,14 @@ static inline bool structdb_formula_evaluate(const structdb_formula *formula, st
   return true;
 }
 
+/* For a condition. One with no expression holds, and one that cannot be worked out does not. */
+static inline bool structdb_formula_holds(const structdb_formula *formula, structdb_bytes header,
+                                          const structdb_facts *facts) {
+  int64_t value = 0;
+  return !formula->expression ||
+         (structdb_formula_evaluate(formula, header, facts, &value) && value);
+}
+
 static inline bool structdb_formula_names(const structdb_formula *formula, structdb_fact fact) {
   return formula->needed_facts >> fact & 1;
 }
