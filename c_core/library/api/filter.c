@@ -117,8 +117,8 @@ void structdb_filter_destroy(structdb_filter *filter) {
   g_free(filter);
 }
 
-static const char *integer_text(structdb_filter *self, uint64_t bits, bool is_signed) {
-  g_snprintf(self->text, sizeof self->text, is_signed ? "%" PRId64 : "%" PRIu64, bits);
+static const char *integer_text(structdb_filter *self, int64_t number) {
+  g_snprintf(self->text, sizeof self->text, "%" PRId64, number);
   return self->text;
 }
 
@@ -127,12 +127,12 @@ static const char *read_fallback(structdb_filter *self, fallback own) {
   if (own.kind == TIME)
     return frame->time.is_known ? structdb_time_text(frame->time, self->text) : NULL;
   if (own.kind != FACT)
-    return own.kind ? integer_text(self, (uint64_t)own.number, true) : NULL;
+    return own.kind ? integer_text(self, own.number) : NULL;
   structdb_facts facts = *frame->packet;
   size_t header_bytes = frame->protocol->options.is_headless ? 0 : frame->header.size_bytes;
   structdb_facts_set(&facts, STRUCTDB_PAYLOAD_LENGTH, (int64_t)(frame->checksum_at - header_bytes));
   return structdb_facts_have(&facts, (structdb_fact)own.number)
-             ? integer_text(self, (uint64_t)facts.values[own.number], true)
+             ? integer_text(self, facts.values[own.number])
              : NULL;
 }
 
@@ -143,8 +143,6 @@ static const char *read_name(void *context, size_t index) {
     return read_fallback(self, self->fallbacks[index]);
   if (value.kind == STRUCTDB_VALUE_BOOL)
     return structdb_value_bits(&value) ? "1" : "0";
-  if (structdb_kind_fits_64_bits(value.kind))
-    return integer_text(self, structdb_value_bits(&value), value.node->is_signed);
   structdb_number_text(&value, self->text);
   return self->text;
 }

@@ -20,12 +20,9 @@ static bool add_none(const structdb_hint_planner *self, structdb_node *node, con
   uint64_t mask = structdb_low_bits(node->size_bits);
   uint64_t value = 0;
   if (node->kind == STRUCTDB_VALUE_FLOAT && node->size_bits <= 64) {
-    mpz_t bits;
-    mpz_init(bits);
-    node->has_none = structdb_number_parse(node, text, false, bits, NULL);
-    if (node->has_none)
-      mpz_export(&value, NULL, -1, sizeof value, 0, 0, bits);
-    mpz_clear(bits);
+    uint64_t words[2];
+    node->has_none = structdb_number_parse(node, text, false, words, NULL);
+    value = words[0];
   } else if (structdb_kind_fits_64_bits(node->kind)) {
     node->has_none = structdb_text_number(text, &value) &&
                      structdb_case_matches(value, value & mask, (unsigned)node->size_bits);

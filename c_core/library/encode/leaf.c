@@ -77,14 +77,8 @@ static bool put_number(leaf_writer *self, const structdb_leaf *leaf, GError **er
   if (strlen(leaf->datum->text) != leaf->datum->text_bytes)
     return structdb_datum_fail(leaf->datum, error, STRUCTDB_ERROR_INVALID,
                                "expected a number, not text with a NUL");
-  uint64_t words[2] = {0};
-  mpz_t bits;
-  mpz_init(bits);
-  bool ok = structdb_number_parse(node, leaf->datum->text, leaf->rounds, bits, error);
-  if (ok)
-    mpz_export(words, NULL, -1, sizeof *words, 0, 0, bits);
-  mpz_clear(bits);
-  if (!ok)
+  uint64_t words[2];
+  if (!structdb_number_parse(node, leaf->datum->text, leaf->rounds, words, error))
     return structdb_datum_blame(leaf->datum, error);
   unsigned width_bits = structdb_number_width_bits(node);
   for (unsigned low = 0; low < width_bits; low += 64) {

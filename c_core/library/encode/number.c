@@ -226,25 +226,24 @@ static bool store(reader *self, mpz_t bits) {
                                                          : store_integer(self, bits);
 }
 
-static bool is_none(const structdb_node *node, const mpz_t bits) {
-  uint64_t word = 0;
-  if (node->has_none)
-    mpz_export(&word, NULL, -1, sizeof word, 0, 0, bits);
-  return node->has_none && word == node->none_bits;
-}
-
-bool structdb_number_parse(const structdb_node *node, const char *text, bool rounds, mpz_t bits,
-                           GError **error) {
+bool structdb_number_parse(const structdb_node *node, const char *text, bool rounds,
+                           uint64_t words[2], GError **error) {
   reader self = {.node = node, .text = text, .rounds = rounds, .error = error};
   mpq_inits(self.number, self.factor, self.offset, (mpq_ptr)NULL);
   mpq_set_str(self.factor, node->scale ? node->scale->factor : "1", 10);
   mpq_set_str(self.offset, node->scale ? node->scale->offset : "0", 10);
-  bool ok = store(&self, bits) &&
-            (!is_none(node, bits) || !strcmp(text, "null") ||
-             g_str_has_prefix(text, STRUCTDB_BITS_PREFIX) ||
-             structdb_fail_as(
-                 error, STRUCTDB_ERROR_INVALID,
-                 "%.100s would be stored as the member's none= value; for that, give null", text));
+  mpz_t bits;
+  mpz_init(bits);
+  bool ok = store(&self, bits);
+  words[0] = words[1] = 0;
+  if (ok)
+    mpz_export(words, NULL, -1, sizeof *words, 0, 0, bits);
+  mpz_clear(bits);
   mpq_clears(self.number, self.factor, self.offset, (mpq_ptr)NULL);
+  bool may_be_none = !strcmp(text, "null") || g_str_has_prefix(text, STRUCTDB_BITS_PREFIX);
+  if (ok && node->has_none && words[0] == node->none_bits && !may_be_none)
+    return structdb_fail_as(
+        error, STRUCTDB_ERROR_INVALID,
+        "%.100s would be stored as the member's none= value; for that, give null", text);
   return ok;
 }

@@ -39,12 +39,11 @@ static bool reads_back(const structdb_value *value, const mpz_t bits) {
     return mpz_cmp_ui(bits, 1) <= 0;
   char text[STRUCTDB_NUMBER_BYTES];
   structdb_number_text(value, text);
-  mpz_t back;
-  mpz_init(back);
-  bool is_same =
-      structdb_number_parse(value->node, text, false, back, NULL) && !mpz_cmp(back, bits);
-  mpz_clear(back);
-  return is_same;
+  uint64_t stored[2] = {0};
+  mpz_export(stored, NULL, -1, sizeof *stored, 0, 0, bits);
+  uint64_t back[2];
+  return structdb_number_parse(value->node, text, false, back, NULL) &&
+         !memcmp(back, stored, sizeof back);
 }
 
 bool structdb_print_if_inexact(structdb_sink *sink, const structdb_value *value,
