@@ -42,6 +42,15 @@ uint64_t structdb_attribute_number(structdb_builder *self, const char *name, uin
   return value;
 }
 
+uint64_t structdb_attribute_any_number(structdb_builder *self, const char *name) {
+  const char *text = structdb_attribute_need(self, name);
+  uint64_t value = 0;
+  if (!structdb_text_number(text, &value))
+    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
+                          "%s=\"%s\" is not a 64-bit number", name, text);
+  return value;
+}
+
 uint64_t structdb_attribute_optional_number(structdb_builder *self, const char *name,
                                             uint64_t limit) {
   return structdb_attribute_peek(self, name) ? structdb_attribute_number(self, name, limit) : 0;

@@ -15,6 +15,9 @@ const char *structdb_attribute_needed_text(structdb_builder *self, const char *n
 
 uint64_t structdb_attribute_number(structdb_builder *self, const char *name, uint64_t limit);
 
+/* Of 64 bits, which may be negative or hexadecimal. */
+uint64_t structdb_attribute_any_number(structdb_builder *self, const char *name);
+
 /* These give 0 for one that is absent. A choice is an index into `words`. */
 uint64_t structdb_attribute_optional_number(structdb_builder *self, const char *name,
                                             uint64_t limit);

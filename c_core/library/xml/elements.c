@@ -101,11 +101,15 @@ static const char *key_of(structdb_builder *self, const char *id) {
   return structdb_arena_text(&self->db->arena, key);
 }
 
-static void open_type(structdb_builder *self, structdb_kind kind) {
+static structdb_draft *open_draft(structdb_builder *self) {
   self->draft = g_new0(structdb_draft, 1);
   self->draft->xml_line = self->element->line;
   g_ptr_array_add(self->drafts, self->draft);
-  structdb_type *type = &self->draft->type;
+  return self->draft;
+}
+
+static void open_type(structdb_builder *self, structdb_kind kind) {
+  structdb_type *type = &open_draft(self)->type;
   type->kind = kind;
   type->id = structdb_attribute_needed_text(
       self, kind == STRUCTDB_TYPEDEF && !structdb_attribute_peek(self, "id") ? "name" : "id");
@@ -156,12 +160,9 @@ static void open_variable(structdb_builder *self) {
   variable.holder.line = (uint32_t)structdb_attribute_optional_number(self, "line", UINT32_MAX);
   variable.holder.members->origin = self->element->line;
   variable.holder.members->hints = read_hints(self, true);
-  self->draft = g_new(structdb_draft, 1);
-  *self->draft = (structdb_draft){
-      .type = variable.holder,
-      .xml_line = self->element->line,
-      .variable = structdb_arena_copy(&self->db->arena, &variable, 1, sizeof variable)};
-  g_ptr_array_add(self->drafts, self->draft);
+  structdb_draft *draft = open_draft(self);
+  draft->type = variable.holder;
+  draft->variable = structdb_arena_copy(&self->db->arena, &variable, 1, sizeof variable);
   note_enum(self, 0);
 }
 
@@ -201,10 +202,7 @@ static void open_item(structdb_builder *self) {
   item.renumbered = structdb_attribute_flag(self, "renumbered");
   item.description = structdb_attribute_text(self, "description");
   item.was = structdb_attribute_text(self, "was");
-  const char *value = structdb_attribute_need(self, "value");
-  if (!structdb_text_number(value, &item.value))
-    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
-                          "value=\"%s\" is not a 64-bit number", value);
+  item.value = structdb_attribute_any_number(self, "value");
   g_array_append_val(self->items, item);
 }
 

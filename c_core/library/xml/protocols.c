@@ -14,15 +14,6 @@ void structdb_protocol_draft_free(void *pointer) {
   g_free(draft);
 }
 
-static uint64_t any_number(structdb_builder *self, const char *name) {
-  const char *text = structdb_attribute_need(self, name);
-  uint64_t value = 0;
-  if (!structdb_text_number(text, &value))
-    structdb_error_set_as(&self->error, STRUCTDB_ERROR_MALFORMED,
-                          "%s=\"%s\" is not a 64-bit number", name, text);
-  return value;
-}
-
 static void read_keys(structdb_builder *self, unsigned parts, void *owner) {
   for (const structdb_key *key = structdb_keys; key->attribute; key++) {
     const char *text = key->part & parts ? structdb_attribute_peek(self, key->attribute) : NULL;
@@ -72,12 +63,12 @@ static void open_checksum(structdb_builder *self, structdb_protocol *protocol) {
 
 static void open_header_value(structdb_builder *self, GArray *values) {
   structdb_header_value added = {.member = structdb_attribute_needed_text(self, "member")};
-  added.value = any_number(self, "value");
+  added.value = structdb_attribute_any_number(self, "value");
   g_array_append_val(values, added);
 }
 
 static void open_message(structdb_builder *self) {
-  structdb_listing message = {.id = any_number(self, "id")};
+  structdb_listing message = {.id = structdb_attribute_any_number(self, "id")};
   read_keys(self, STRUCTDB_KEY_OF_MESSAGE, &message);
   g_array_append_val(self->protocol->messages, message);
   g_ptr_array_add(self->protocol->message_ids, (char *)structdb_attribute_needed_text(self, "ref"));
