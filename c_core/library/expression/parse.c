@@ -215,24 +215,22 @@ static const structdb_term *parse_postfixes(structdb_reader *self, const structd
   return term;
 }
 
-static const structdb_term *parse_size(structdb_reader *self) {
+/* Returns NULL, and takes nothing, if no type in parentheses comes next. */
+static const structdb_term *take_type(structdb_reader *self) {
   const char *start = self->at;
   const structdb_term *type =
       structdb_reader_take(self, "(") ? structdb_reader_type(self, ")") : NULL;
   self->at = type ? self->at : start;
+  return type;
+}
+
+static const structdb_term *parse_size(structdb_reader *self) {
+  const structdb_term *type = take_type(self);
   return structdb_term_make(
       self, (structdb_term){STRUCTDB_OP_SIZE, {type ? type : parse_operand(self)}, 0, NULL});
 }
 
-/* Returns NULL, and takes nothing, if no cast comes next. */
-static const structdb_term *take_cast(structdb_reader *self) {
-  const char *start = self->at;
-  const structdb_term *type =
-      structdb_reader_take(self, "(") ? structdb_reader_type(self, ")") : NULL;
-  if (!type) {
-    self->at = start;
-    return NULL;
-  }
+static const structdb_term *parse_cast(structdb_reader *self, const structdb_term *type) {
   if (!self->integer)
     return structdb_term_make(
         self, (structdb_term){STRUCTDB_OP_CAST, {parse_operand(self), type}, 0, NULL});
@@ -273,8 +271,8 @@ static const structdb_term *parse_prefixed(structdb_reader *self) {
     return parse_unary(self, STRUCTDB_OP_ADDRESS, NULL);
   if (!self->integer && structdb_reader_take_keyword(self, (const char *const[]){"sizeof", NULL}))
     return parse_size(self);
-  const structdb_term *cast = take_cast(self);
-  return cast ? cast : parse_postfixes(self, parse_primary(self));
+  const structdb_term *type = take_type(self);
+  return type ? parse_cast(self, type) : parse_postfixes(self, parse_primary(self));
 }
 
 static const structdb_term *parse_nested(structdb_reader *self,
