@@ -66,28 +66,25 @@ static structdb_datum *add_child(structdb_arena *arena, structdb_datum *parent, 
   return child;
 }
 
-const structdb_datum *structdb_datum_find(const structdb_datum *object, const char *name,
-                                          const structdb_datum *hint) {
-  if (!object || object->kind != STRUCTDB_DATUM_OBJECT)
-    return NULL;
-  for (size_t i = 0; i < object->child_count; i++) {
-    hint = hint && hint->next ? hint->next : object->first;
-    if (!strcmp(hint->name, name))
+/* The child of that name, or else of that index. The search starts after `hint`, and goes round. */
+static const structdb_datum *find_child(const structdb_datum *parent, const char *name,
+                                        uint64_t index, const structdb_datum *hint) {
+  for (size_t i = 0; i < parent->child_count; i++) {
+    hint = hint && hint->next ? hint->next : parent->first;
+    if (name ? !strcmp(hint->name, name) : hint->index == index)
       return hint;
   }
   return NULL;
 }
 
+const structdb_datum *structdb_datum_find(const structdb_datum *object, const char *name,
+                                          const structdb_datum *hint) {
+  return object && object->kind == STRUCTDB_DATUM_OBJECT ? find_child(object, name, 0, hint) : NULL;
+}
+
 const structdb_datum *structdb_datum_element(const structdb_datum *list, uint64_t index,
                                              const structdb_datum *hint) {
-  if (!list || index >= list->length)
-    return NULL;
-  for (size_t i = 0; i < list->child_count; i++) {
-    hint = hint && hint->next ? hint->next : list->first;
-    if (hint->index == index)
-      return hint;
-  }
-  return NULL;
+  return list && index < list->length ? find_child(list, NULL, index, hint) : NULL;
 }
 
 static structdb_datum *find_element(const structdb_datum *list, uint64_t index) {

@@ -1,5 +1,7 @@
 #include "library/model/rule.h"
 
+#include "library/base/text.h"
+
 const char *const structdb_rule_names[STRUCTDB_RULE_COUNT] = {
     [STRUCTDB_RULE_ANONYMOUS_RECORD] = "anonymous-record",
     [STRUCTDB_RULE_FLEXIBLE_ARRAY] = "flexible-array",
@@ -15,8 +17,5 @@ const char *const structdb_rule_names[STRUCTDB_RULE_COUNT] = {
 };
 
 int structdb_rule_find(const char *name) {
-  for (int rule = 0; rule < STRUCTDB_RULE_COUNT; rule++)
-    if (!g_strcmp0(structdb_rule_names[rule], name))
-      return rule;
-  return -1;
+  return structdb_text_index(name, structdb_rule_names, STRUCTDB_RULE_COUNT);
 }
