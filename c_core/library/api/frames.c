@@ -2,10 +2,6 @@
 #include "library/output/frame_print.h"
 #include "library/print/print.h"
 
-static bool has_header(const structdb_frame *frame) {
-  return !frame->protocol->options.is_headless;
-}
-
 const structdb_type *structdb_frame_type(const structdb_frame *frame) {
   return frame->message->listing.type;
 }
@@ -20,7 +16,7 @@ uint64_t structdb_frame_offset_bytes(const structdb_frame *frame) {
 
 const structdb_decoder *structdb_frame_header(const structdb_frame *frame, const void **bytes,
                                               size_t *size_bytes) {
-  if (!has_header(frame)) {
+  if (frame->protocol->options.is_headless) {
     *bytes = NULL;
     *size_bytes = 0;
     return NULL;

@@ -1,5 +1,4 @@
 /* The public face of a table. */
-#include "library/table/fill.h"
 #include "library/table/layout.h"
 
 #include <math.h>
@@ -153,9 +152,4 @@ const char *structdb_table_column_at(const structdb_table *table, size_t index,
   *kind = column->cell.kind;
   *size_bytes = column->cell.size_bytes;
   return column->name;
-}
-
-void structdb_table_fill(const structdb_table *table, void *rows) {
-  if (table->columns)
-    structdb_table_write_rows(table, rows);
 }

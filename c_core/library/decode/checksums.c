@@ -31,9 +31,10 @@ static bool visit(const structdb_value *value, uint64_t start_bits,
   return true;
 }
 
-bool structdb_record_checksums_visit(const structdb_value *value,
+bool structdb_record_checksums_visit(const structdb_plan *plan, structdb_bytes record,
                                      structdb_checksum_visitor *visitor, void *context) {
-  return visit(value, value->offset_bits, visitor, context);
+  structdb_value whole = structdb_value_of(&plan->root, record);
+  return visit(&whole, 0, visitor, context);
 }
 
 static bool compare(void *error, const structdb_value *member, uint64_t right) {
@@ -49,8 +50,6 @@ static bool compare(void *error, const structdb_value *member, uint64_t right) {
 
 bool structdb_record_checksums_hold(const structdb_plan *plan, structdb_bytes record,
                                     GError **error) {
-  if (!plan->root.holds_checksum)
-    return true;
-  structdb_value whole = structdb_value_of(&plan->root, record);
-  return structdb_record_checksums_visit(&whole, compare, error);
+  return !plan->root.holds_checksum ||
+         structdb_record_checksums_visit(plan, record, compare, error);
 }

@@ -9,7 +9,7 @@
 typedef bool structdb_checksum_visitor(void *context, const structdb_value *member, uint64_t right);
 
 /* Visits them in order, so one that the visitor writes counts in those after it. */
-bool structdb_record_checksums_visit(const structdb_value *value,
+bool structdb_record_checksums_visit(const structdb_plan *plan, structdb_bytes record,
                                      structdb_checksum_visitor *visitor, void *context);
 
 bool structdb_record_checksums_hold(const structdb_plan *plan, structdb_bytes record,

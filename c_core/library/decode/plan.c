@@ -14,7 +14,7 @@ typedef struct planner {
   structdb_arena *arena;
   structdb_hint_planner hinted;
   size_t nodes;
-  bool is_raw, is_exact;
+  bool is_exact;
   GError **error;
   bool can_hide; /* a count, a selector or a vtable pointer may leave bytes unshown */
 } planner;
@@ -82,11 +82,11 @@ static bool is_decoded(const structdb_member *member, place at) {
 static structdb_hints usable_hints(const planner *self, const structdb_member *member) {
   structdb_hints hints = *member->hints;
   hints.view = structdb_member_view(member);
-  if (self->is_raw || !structdb_member_is_quantity(member)) {
+  if (self->hinted.is_raw || !structdb_member_is_quantity(member)) {
     hints.scale = hints.offset = (structdb_ratio_hint){0};
     hints.unit = NULL;
   }
-  if (self->is_raw)
+  if (self->hinted.is_raw)
     hints.none = (structdb_ratio_hint){0};
   if (self->plan->placement == STRUCTDB_PLACED_IN_MEMORY)
     hints.checksum = NULL;
@@ -313,7 +313,6 @@ bool structdb_plan_init(structdb_plan *plan, const structdb_db *db, const struct
   planner self = {.plan = plan,
                   .arena = arena,
                   .hinted = {type, arena, shared, flags & STRUCTDB_DECODE_RAW},
-                  .is_raw = flags & STRUCTDB_DECODE_RAW,
                   .is_exact = flags & STRUCTDB_DECODE_EXACT,
                   .error = error};
   structdb_use use;

@@ -461,6 +461,5 @@ static bool put_checksum(G_GNUC_UNUSED void *nothing, const structdb_value *memb
 }
 
 void structdb_record_put_checksums(const structdb_plan *plan, structdb_bytes record) {
-  structdb_value whole = structdb_value_of(&plan->root, record);
-  structdb_record_checksums_visit(&whole, put_checksum, NULL);
+  structdb_record_checksums_visit(plan, record, put_checksum, NULL);
 }

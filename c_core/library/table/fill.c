@@ -1,4 +1,5 @@
-#include "library/table/fill.h"
+/* Writes the rows of a settled table. */
+#include "library/table/table.h"
 
 #include <string.h>
 
@@ -89,7 +90,9 @@ static void write_row(void *pointer, const structdb_row *row) {
   }
 }
 
-void structdb_table_write_rows(const structdb_table *table, void *rows) {
+void structdb_table_fill(const structdb_table *table, void *rows) {
+  if (!table->columns)
+    return;
   g_autoptr(GPtrArray) moves = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
   for (size_t protocol = 0; protocol < table->parser->shown->len; protocol++)
     g_ptr_array_add(moves, list_moves(table, protocol));
