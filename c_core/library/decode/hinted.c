@@ -36,8 +36,7 @@ static bool add_checksum(const structdb_hint_planner *self, structdb_node *node,
   structdb_checksum spec;
   if (!structdb_catalogue_find(name, &spec))
     return refuse(self, node, "checksum", name, "names no kind of checksum", error);
-  uint64_t width_bits =
-      spec.kind == STRUCTDB_CHECKSUM_CRC ? spec.width_bits : structdb_checksum_bytes(&spec) * 8;
+  uint64_t width_bits = structdb_checksum_width_bits(&spec);
   if (!structdb_kind_is_integer(node->kind) || node->size_bits < width_bits ||
       (node->member && node->member->is_bitfield))
     return refuse(self, node, "checksum", name, "needs a whole integer that is wide enough", error);

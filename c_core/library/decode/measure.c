@@ -94,7 +94,7 @@ bool structdb_measure(const structdb_plan *plan, structdb_bytes bytes, size_t *r
                       GError **error) {
   const structdb_node *root = &plan->root;
   structdb_value whole = structdb_value_of(root, bytes);
-  uint64_t end_bits = root->flows ? root->reach_bits : MAX(root->reach_bits, root->size_bits);
+  uint64_t end_bits = structdb_plan_least_bits(plan);
   if (root->variable && structdb_bytes_hold(bytes, 0, end_bits)) {
     if (!check(&(measurer){root->values, error}, &whole, false))
       return false;

@@ -104,6 +104,12 @@ const structdb_node *structdb_node_member(const structdb_node *record, const cha
 /* "; did you mean ...?" for a member that the record lacks, or "". The caller frees the text. */
 char *structdb_node_advice(const structdb_node *record, const char *name);
 
+/* Of its smallest record. */
+static inline uint64_t structdb_plan_least_bits(const structdb_plan *plan) {
+  const structdb_node *root = &plan->root;
+  return root->flows ? root->reach_bits : MAX(root->reach_bits, root->size_bits);
+}
+
 /* An array, or a text, which is one too. */
 static inline bool structdb_node_has_elements(const structdb_node *node) {
   return node->kind == STRUCTDB_VALUE_ARRAY || node->kind == STRUCTDB_VALUE_STRING;

@@ -438,9 +438,7 @@ bool structdb_record_make(const structdb_plan *plan, const structdb_record_input
   /* Zeros need not make a record, as with count=(size-2), so only the smallest is laid out at
    * first. */
   if (!input->base && !plan->has_moving_parts)
-    structdb_buffer_resize(
-        buffer,
-        (size_t)((MAX(plan->root.reach_bits, plan->has_tail ? 0 : plan->root.size_bits) + 7) / 8));
+    structdb_buffer_resize(buffer, (size_t)((structdb_plan_least_bits(plan) + 7) / 8));
   if (input->base && !settle_size(plan, buffer, error))
     return false;
   bool has_overrides = structdb_datum_is_given(input->overrides);

@@ -22,6 +22,11 @@ uint64_t structdb_checksum_add(const structdb_checksum_plan *plan, uint64_t stat
 uint64_t structdb_checksum_end(const structdb_checksum_plan *plan, uint64_t state,
                                structdb_optional_byte extra);
 
+/* A CRC need not fill its bytes. */
+static inline uint64_t structdb_checksum_width_bits(const structdb_checksum *spec) {
+  return spec->kind == STRUCTDB_CHECKSUM_CRC ? spec->width_bits : structdb_checksum_bytes(spec) * 8;
+}
+
 /* Of a kind that keeps two running sums; else 0. */
 static inline uint64_t structdb_checksum_modulus(structdb_checksum_kind kind) {
   return kind == STRUCTDB_CHECKSUM_FLETCHER8    ? 256

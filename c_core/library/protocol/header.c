@@ -2,6 +2,7 @@
 #include "library/decode/number.h"
 #include "library/encode/buffer.h"
 #include "library/model/protocol.h"
+#include "library/protocol/checksum.h"
 
 #include <inttypes.h>
 
@@ -107,9 +108,7 @@ static bool add_checksum(const planner *self, const structdb_checksum *checksum)
     return false;
   if (header->checksum.offset_bits % 8 == 0 && header->checksum.width_bits % 8 == 0)
     header->checksum.big_endian = checksum->big_endian;
-  uint64_t width_bits = checksum->kind == STRUCTDB_CHECKSUM_CRC
-                            ? checksum->width_bits
-                            : structdb_checksum_bytes(checksum) * 8;
+  uint64_t width_bits = structdb_checksum_width_bits(checksum);
   return width_bits <= header->checksum.width_bits ||
          structdb_fail_as(self->error, STRUCTDB_ERROR_INVALID,
                           "the checksum has %" PRIu64 " bits, which do not fit the member '%s'",

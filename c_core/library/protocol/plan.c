@@ -91,9 +91,8 @@ static size_t spare_bytes_allowed(const structdb_protocol_plan *protocol,
 }
 
 static size_t fixed_bytes(const structdb_plan *plan) {
-  return plan->root.variable || plan->has_tail
-             ? 0
-             : (size_t)((MAX(plan->root.reach_bits, plan->root.size_bits) + 7) / 8);
+  return plan->root.variable || plan->has_tail ? 0
+                                               : (size_t)((structdb_plan_least_bits(plan) + 7) / 8);
 }
 
 /* Of the messages of one id, all but one need a `when`. */
