@@ -8,10 +8,6 @@ static const structdb_protocol_plan *first_protocol(const structdb_channel *self
   return self->protocols->pdata[0];
 }
 
-static size_t inner_count(const structdb_channel *self) {
-  return self->inner ? self->inner->len : 0;
-}
-
 structdb_channel *structdb_channel_new(const structdb_channel_settings *settings,
                                        const GPtrArray *protocols, const char *name) {
   structdb_channel *self = g_new(structdb_channel, 1);
@@ -22,6 +18,7 @@ structdb_channel *structdb_channel_new(const structdb_channel_settings *settings
       .spans_packets = true,
       .delimited = {.protocols = protocols, .unstuffed = g_byte_array_sized_new(1)},
       .resync = {.protocols = protocols, .stream = &self->stream, .log = &self->log},
+      .inner = g_ptr_array_new_with_free_func((GDestroyNotify)structdb_channel_free),
       .room = g_byte_array_sized_new(1)};
   self->log = (structdb_damage_log){.totals = settings->totals, .channel = self->name};
   self->delimited.is_lost = first_protocol(self)->framing.kind == STRUCTDB_FRAMING_HDLC;
@@ -32,8 +29,6 @@ structdb_channel *structdb_channel_new(const structdb_channel_settings *settings
     self->log.allows_gaps |= protocol->allows_gaps;
     self->needed_facts |= protocol->needed_facts;
     self->spans_packets &= structdb_protocol_spans_packets(protocol);
-    if (protocol->carried && !self->inner)
-      self->inner = g_ptr_array_new_with_free_func((GDestroyNotify)structdb_channel_free);
     if (protocol->carried)
       g_ptr_array_add(self->inner, structdb_channel_new(settings, protocol->carried, name));
   }
@@ -43,7 +38,7 @@ structdb_channel *structdb_channel_new(const structdb_channel_settings *settings
 void structdb_channel_free(structdb_channel *channel) {
   if (!channel)
     return;
-  g_clear_pointer(&channel->inner, g_ptr_array_unref);
+  g_ptr_array_unref(channel->inner);
   structdb_stream_deinit(&channel->stream);
   g_byte_array_unref(channel->room);
   g_byte_array_unref(channel->delimited.unstuffed);
@@ -64,7 +59,7 @@ void structdb_channel_add(structdb_channel *channel, const structdb_piece *piece
 
 void structdb_channel_pause(structdb_channel *channel, int silence_ms) {
   structdb_stream_pause(&channel->stream, silence_ms);
-  for (size_t i = 0; i < inner_count(channel); i++)
+  for (size_t i = 0; i < channel->inner->len; i++)
     structdb_channel_pause(channel->inner->pdata[i], silence_ms);
 }
 
@@ -79,7 +74,7 @@ void structdb_channel_end(structdb_channel *channel) {
 }
 
 bool structdb_channel_is_waiting(const structdb_channel *channel) {
-  for (size_t i = 0; i < inner_count(channel); i++)
+  for (size_t i = 0; i < channel->inner->len; i++)
     if (structdb_channel_is_waiting(channel->inner->pdata[i]))
       return true;
   return !channel->stream.is_closed && structdb_stream_held(&channel->stream).size_bytes;
@@ -172,7 +167,7 @@ static structdb_progress run_out(structdb_channel *self) {
     return STRUCTDB_NEEDS_BYTES;
   if (structdb_damage_end_run(&self->log))
     return STRUCTDB_LOOK_AGAIN;
-  for (size_t i = 0; i < inner_count(self); i++) {
+  for (size_t i = 0; i < self->inner->len; i++) {
     if (self->is_cut)
       structdb_channel_cut(self->inner->pdata[i], NULL);
     else
@@ -264,7 +259,7 @@ static bool take_message(structdb_channel *self, structdb_frame *frame) {
 
 structdb_frame *structdb_channel_next(structdb_channel *channel, GError **damage) {
   while (!channel->log.report) {
-    for (size_t i = 0; i < inner_count(channel); i++) {
+    for (size_t i = 0; i < channel->inner->len; i++) {
       structdb_frame *carried = structdb_channel_next(channel->inner->pdata[i], damage);
       if (carried || *damage)
         return carried;
@@ -276,7 +271,7 @@ structdb_frame *structdb_channel_next(structdb_channel *channel, GError **damage
       return NULL;
   }
   /* What was lost may have been part of a frame that is carried. */
-  for (size_t i = 0; i < inner_count(channel); i++)
+  for (size_t i = 0; i < channel->inner->len; i++)
     if (!((structdb_channel *)channel->inner->pdata[i])->stream.has_ended)
       structdb_channel_cut(channel->inner->pdata[i], NULL);
   *damage = g_steal_pointer(&channel->log.report);

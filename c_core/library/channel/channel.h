@@ -22,7 +22,7 @@ typedef struct structdb_channel {
   structdb_damage_log log;
   structdb_delimited delimited;
   structdb_resync resync;
-  GPtrArray *inner;    /* a channel for each protocol that carries others; NULL if none does */
+  GPtrArray *inner;    /* a channel for each protocol that carries others */
   bool is_cut;         /* the stream has ended only because bytes are missing */
   bool has_lost_bytes; /* at some time */
   GError *loss;        /* to report, once the bytes before it are used */

@@ -64,11 +64,13 @@ static bool claim_names(const structdb_node *node, GHashTable *names) {
 }
 
 /* A base whose member is hidden by another of the same name stays an object, named as its type. */
-static void separate_hidden_bases(planner *self, structdb_node *node, const char **base_names) {
+static void separate_hidden_bases(planner *self, structdb_node *node) {
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-  for (size_t i = node->child_count; i-- > 0;)
-    if (!claim_names(&node->children[i], names) && base_names[i])
-      set_name(self, &node->children[i], base_names[i]);
+  for (size_t i = node->child_count; i-- > 0;) {
+    structdb_node *child = &node->children[i];
+    if (!claim_names(child, names) && child->member->role != STRUCTDB_ROLE_FIELD)
+      set_name(self, child, child->member->use->written);
+  }
 }
 
 static bool is_decoded(const structdb_member *member, place at) {
@@ -126,7 +128,6 @@ static bool plan_record(planner *self, structdb_node *node, const structdb_type 
                             "cannot decode '%s': it expands to more than the limit of %d members",
                             self->plan->type->id, STRUCTDB_MAX_NODES);
   node->children = structdb_arena_alloc(self->arena, record->member_count, sizeof *node);
-  g_autofree const char **base_names = g_new0(const char *, record->member_count + 1);
   bool has_bases = false;
   for (size_t i = 0; i < record->member_count; i++) {
     const structdb_member *member = &record->members[i];
@@ -140,8 +141,6 @@ static bool plan_record(planner *self, structdb_node *node, const structdb_type 
       continue;
     }
     has_bases |= member->role != STRUCTDB_ROLE_FIELD;
-    base_names[node->child_count] =
-        member->role != STRUCTDB_ROLE_FIELD ? member->use->written : NULL;
     structdb_node *child = &node->children[node->child_count++];
     inner.at_end = at.at_end && (is_union || i + 1 == record->member_count);
     child->parent = node;
@@ -154,7 +153,7 @@ static bool plan_record(planner *self, structdb_node *node, const structdb_type 
   }
   structdb_placer_end(&placer, at.at_end);
   if (has_bases)
-    separate_hidden_bases(self, node, base_names);
+    separate_hidden_bases(self, node);
   return true;
 }
 

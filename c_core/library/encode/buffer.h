@@ -16,7 +16,6 @@ void structdb_range_write(uint8_t *bytes, structdb_bit_range range, uint64_t val
 
 void structdb_buffer_init(structdb_buffer *buffer);
 void structdb_buffer_deinit(structdb_buffer *buffer);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(structdb_buffer, structdb_buffer_deinit)
 
 /* Starts again from these bytes, none of which counts as given. */
 void structdb_buffer_reset(structdb_buffer *buffer, structdb_bytes base);

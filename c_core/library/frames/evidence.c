@@ -126,10 +126,8 @@ static ending try_next_header(const structdb_lookahead *ahead, size_t at) {
   if (at == ahead->bytes.size_bytes)
     return ahead->is_quiet ? SATISFIED : OPEN;
   structdb_frame next = look_at(ahead, at);
-  if (next.status == STRUCTDB_HEADER_PARTIAL && !ahead->is_quiet)
-    return OPEN;
   if (next.status == STRUCTDB_HEADER_PARTIAL)
-    return CUT;
+    return run_out(ahead, CUT, 0).ending;
   if (is_familiar(ahead, &next))
     return SATISFIED;
   if (next.status != STRUCTDB_HEADER_NO_SYNC && evidence_bits(&next) >= 4)
