@@ -102,6 +102,16 @@ def test_a_list_has_a_table_of_its_own():
     assert "under 'wire'" in structdb("export", "wireshark", "db.xml", "p", status=2).err
 
 
+def test_a_member_does_not_take_the_title_of_an_outer_lists_index():
+    configure("", """struct inner { struct { char index; } a; };
+struct outer { char k; struct inner b[]; /* structdb: count=k */
+};
+struct top { char n; struct outer a[]; /* structdb: count=n */
+};""")
+    structdb("decode", "db.xml", "top", "--hex", "--split", "out", stdin="01 01 07")
+    assert Path("out/top.a.b.csv").read_text().splitlines() == ["frame,a.index,index,payload.a.index", "0,0,0,7"]
+
+
 MODBUS = """declare: |
   struct head { uint8_t unit, function; };
   struct read_request { uint16_t first, count; };

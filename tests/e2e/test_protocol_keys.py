@@ -93,6 +93,18 @@ def test_unknown_ids_are_listed():
     assert "2  unknown id 2457 (0x999), with 2 to 4 bytes" in summary
 
 
+def test_a_none_value_is_no_number_and_no_time():
+    configure("protocols:\n  link: {header: head, sync: {sync: 0xaa}, time: at, messages: [{type: probe}]}\n", """#include <stdint.h>
+struct head { uint8_t sync; uint8_t at; /* structdb: none=255 */
+};
+struct probe { uint8_t celsius; /* structdb: none=255 */
+};""")
+    data = bytes.fromhex("aa 07 c8  aa ff 05  aa 09 ff")
+    assert [each["time"] for each in decode("link", data, "--time").records] == [7, None, 9]
+    for condition, values in [("celsius > 100", [200]), ("celsius != 5", [200]), ("header.at > 8", [None])]:
+        assert [each["payload"]["celsius"] for each in decode("link", data, "--where", condition).records] == values
+
+
 def test_only_where_and_header():
     configure()
     data = fix(1) + note(b"hi") + fix(2)

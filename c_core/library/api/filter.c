@@ -141,6 +141,8 @@ static const char *read_name(void *context, size_t index) {
   structdb_value value;
   if (!structdb_selected_locate(&self->own_members[index], self->frame, &value))
     return read_fallback(self, self->fallbacks[index]);
+  if (value.kind == STRUCTDB_VALUE_NONE)
+    return NULL;
   if (value.kind == STRUCTDB_VALUE_BOOL)
     return structdb_value_bits(&value) ? "1" : "0";
   structdb_number_text(&value, self->text);

@@ -10,15 +10,23 @@ typedef struct printer {
   bool has_begun;
 } printer;
 
+/* A member that has an earlier column's title gets "payload." before it. */
 static void print_titles(printer *self) {
   const structdb_list *list = self->rows->list;
-  structdb_sink_text(&self->sink, self->rows->has_time ? "time,frame" : "frame");
-  for (size_t i = 0; i <= list->depth + list->column_count; i++) {
-    const char *name = i > list->depth ? list->columns[i - list->depth - 1].text : NULL;
-    bool is_taken = name && (!strcmp(name, "frame") || !strcmp(name, "index") ||
-                             (self->rows->has_time && !strcmp(name, "time")));
-    g_autofree char *title = name ? g_strconcat(is_taken ? "payload." : "", name, NULL)
-                                  : structdb_list_index_title(list, (unsigned)i);
+  g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
+  if (self->rows->has_time)
+    g_ptr_array_add(titles, g_strdup("time"));
+  g_ptr_array_add(titles, g_strdup("frame"));
+  for (unsigned depth = 0; depth <= list->depth; depth++)
+    g_ptr_array_add(titles, structdb_list_index_title(list, depth));
+  for (size_t i = 0; i < titles->len; i++) {
+    structdb_sink_text(&self->sink, i ? "," : "");
+    structdb_print_string(&self->sink, structdb_bytes_of(titles->pdata[i]), STRUCTDB_FORMAT_CSV);
+  }
+  for (size_t i = 0; i < list->column_count; i++) {
+    const char *name = list->columns[i].text;
+    bool is_taken = g_ptr_array_find_with_equal_func(titles, name, g_str_equal, NULL);
+    g_autofree char *title = g_strconcat(is_taken ? "payload." : "", name, NULL);
     structdb_sink_char(&self->sink, ',');
     structdb_print_string(&self->sink, structdb_bytes_of(title), STRUCTDB_FORMAT_CSV);
   }

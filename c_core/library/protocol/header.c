@@ -164,7 +164,7 @@ void structdb_header_plan_deinit(structdb_header_plan *header) {
 structdb_time structdb_header_time(const structdb_header_plan *header, structdb_bytes bytes) {
   char text[STRUCTDB_NUMBER_BYTES];
   structdb_value value;
-  if (!structdb_locate(&header->time, bytes, &value))
+  if (!structdb_locate(&header->time, bytes, &value) || value.kind == STRUCTDB_VALUE_NONE)
     return (structdb_time){0};
   const structdb_node *node = value.node;
   int64_t digits = 0;
