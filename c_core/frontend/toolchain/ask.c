@@ -1,6 +1,7 @@
 #include "frontend/toolchain/ask.h"
 
 #include "frontend/toolchain/compilation.h"
+#include "frontend/toolchain/flag_table.h"
 #include "host/files.h"
 #include "host/process.h"
 
@@ -17,14 +18,10 @@ static GPtrArray *make_command(const structdb_profile *profile, const structdb_q
   if (!question->compiles)
     structdb_words_add(command, "-E", NULL);
   structdb_words_add_vector(command, (char *const *)question->more_flags);
-  const GPtrArray *flags = question->flags ? question->flags : profile->flags;
-  for (size_t i = 0; i < flags->len; i++) {
-    /* Our text is ASCII, whatever the project's is. A plugin of the build's has no business here.
-     */
-    const char *flag = flags->pdata[i];
-    if (!g_regex_match_simple("^-f(plugin|(input|exec)-charset=)", flag, G_REGEX_RAW, 0))
-      structdb_words_add(command, flag, NULL);
-  }
+  /* Our text is ASCII, whatever the project's is. A plugin of the build's has no business here. */
+  g_autoptr(GPtrArray) flags = structdb_flags_without(
+      question->flags ? question->flags : profile->flags, "^-f(plugin|(input|exec)-charset=)");
+  structdb_words_extend(command, flags);
   if (!is_clang(profile))
     structdb_words_add(command, "-quiet", "-dumpbase", source, NULL);
   else if (question->compiles)

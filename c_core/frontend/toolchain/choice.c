@@ -1,6 +1,7 @@
 #include "frontend/toolchain/choice.h"
 
 #include "frontend/toolchain/entries.h"
+#include "frontend/toolchain/flag_table.h"
 #include "frontend/toolchain/probe.h"
 #include "frontend/toolchain/scan_build.h"
 #include "frontend/toolchain/search.h"
@@ -24,13 +25,6 @@ static bool split_option(const char *option, GPtrArray *words, GError **error) {
   return true;
 }
 
-static bool has_flag(const structdb_invocation *invocation, const char *pattern) {
-  for (size_t i = 0; i < invocation->flags->len; i++)
-    if (g_pattern_match_simple(pattern, invocation->flags->pdata[i]))
-      return true;
-  return false;
-}
-
 static void add_machine_flags(GPtrArray *flags, const structdb_clang_settings *settings) {
   g_autofree char *architecture = structdb_triple_architecture(settings->triple);
   if (!strcmp(architecture, "avr") && *settings->cpu)
@@ -45,14 +39,13 @@ static void add_machine_flags(GPtrArray *flags, const structdb_clang_settings *s
 }
 
 /* A compiler that is named alone gets what Clang was told, unless its own flags speak of that. */
-static void add_clangs_flags(structdb_invocation *invocation,
-                             const structdb_clang_settings *settings) {
-  if (!has_flag(invocation, "-m*"))
-    add_machine_flags(invocation->flags, settings);
-  if (settings->pack_bytes && !has_flag(invocation, "-f*pack-struct*"))
-    g_ptr_array_add(invocation->flags, g_strdup_printf("-fpack-struct=%u", settings->pack_bytes));
-  if (settings->short_enums && !has_flag(invocation, "-f*short-enums"))
-    structdb_words_add(invocation->flags, "-fshort-enums", NULL);
+static void add_clangs_flags(GPtrArray *flags, const structdb_clang_settings *settings) {
+  if (!structdb_flags_last(flags, "-m*", NULL))
+    add_machine_flags(flags, settings);
+  if (settings->pack_bytes && !structdb_flags_last(flags, "-f*pack-struct*", NULL))
+    g_ptr_array_add(flags, g_strdup_printf("-fpack-struct=%u", settings->pack_bytes));
+  if (settings->short_enums && !structdb_flags_last(flags, "-f*short-enums", NULL))
+    structdb_words_add(flags, "-fshort-enums", NULL);
 }
 
 /* Relative paths stay so where they can, since they are what __FILE__ and messages show. */
@@ -107,7 +100,7 @@ static bool use_named(structdb_compiler_choice *choice, const GPtrArray *words,
   g_autoptr(structdb_invocation) invocation = parse(words, ".", error);
   if (!invocation)
     return false;
-  add_clangs_flags(invocation, settings);
+  add_clangs_flags(invocation->flags, settings);
   return probe(choice, invocation, settings->language, error);
 }
 

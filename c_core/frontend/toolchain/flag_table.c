@@ -1,5 +1,6 @@
 #include "frontend/toolchain/flag_table.h"
 
+#include "host/glob.h"
 #include "host/process.h"
 
 #include <string.h>
@@ -36,4 +37,23 @@ structdb_flag structdb_flag_find(const structdb_flag_row *table, const GPtrArray
 void structdb_flag_keep(structdb_flag flag, const GPtrArray *words, size_t index, GPtrArray *kept) {
   for (size_t i = 0; i < flag.word_count; i++)
     structdb_words_add(kept, words->pdata[index + i], NULL);
+}
+
+const char *structdb_flags_last(const GPtrArray *flags, const char *on, const char *off) {
+  for (size_t i = flags->len; i-- > 0;) {
+    if (structdb_text_matches(on, flags->pdata[i]))
+      return flags->pdata[i];
+    if (off && structdb_text_matches(off, flags->pdata[i]))
+      break;
+  }
+  return NULL;
+}
+
+GPtrArray *structdb_flags_without(const GPtrArray *flags, const char *pattern) {
+  g_autoptr(GRegex) unwanted = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+  GPtrArray *kept = structdb_words_new();
+  for (size_t i = 0; i < flags->len; i++)
+    if (!g_regex_match(unwanted, flags->pdata[i], 0, NULL))
+      structdb_words_add(kept, flags->pdata[i], NULL);
+  return kept;
 }

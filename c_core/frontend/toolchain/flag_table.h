@@ -1,4 +1,4 @@
-/* Finds a word of a command line in a table of flags. */
+/* Finds a word of a command line in a table of flags, and flags by their patterns. */
 #ifndef STRUCTDB_FRONTEND_TOOLCHAIN_FLAG_TABLE_H
 #define STRUCTDB_FRONTEND_TOOLCHAIN_FLAG_TABLE_H
 
@@ -30,5 +30,11 @@ structdb_flag structdb_flag_find(const structdb_flag_row *table, const GPtrArray
 
 /* Copies the flag's words. */
 void structdb_flag_keep(structdb_flag flag, const GPtrArray *words, size_t index, GPtrArray *kept);
+
+/* The last flag that matches either glob, if it matches `on`; else NULL. `off` may be NULL. */
+const char *structdb_flags_last(const GPtrArray *flags, const char *on, const char *off);
+
+/* A copy that lacks each flag which the regular expression matches. Free the list. */
+GPtrArray *structdb_flags_without(const GPtrArray *flags, const char *pattern);
 
 #endif

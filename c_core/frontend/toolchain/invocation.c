@@ -247,10 +247,8 @@ const char *structdb_invocation_stated_language(const structdb_invocation *invoc
 
 static bool asks_for_cxx(const structdb_invocation *self, const char *file) {
   g_autofree char *name = g_path_get_basename(self->compiler);
-  bool cxx = strstr(name, "++") != NULL;
-  for (size_t i = 0; structdb_file_is_header(file) && i < self->flags->len; i++)
-    cxx |= structdb_text_matches("-std=*++*", self->flags->pdata[i]);
-  return cxx;
+  return strstr(name, "++") ||
+         (structdb_file_is_header(file) && structdb_flags_last(self->flags, "-std=*++*", NULL));
 }
 
 const char *structdb_invocation_language(const structdb_invocation *invocation, const char *file) {

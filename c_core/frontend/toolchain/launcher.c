@@ -11,11 +11,10 @@ static bool is_program(const char *word, const char *name) {
 }
 
 bool structdb_is_launcher(const char *word) {
-  static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", "buildcache"};
-  for (size_t i = 0; i < G_N_ELEMENTS(launchers); i++)
-    if (is_program(word, launchers[i]))
-      return true;
-  return false;
+  static const char *const launchers[] = {"ccache", "sccache",    "distcc",
+                                          "icecc",  "buildcache", NULL};
+  g_autofree char *name = g_path_get_basename(word);
+  return g_strv_contains(launchers, name);
 }
 
 static bool is_assignment(const char *word) {

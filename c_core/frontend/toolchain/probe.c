@@ -3,24 +3,12 @@
 #include "frontend/toolchain/ask.h"
 #include "frontend/toolchain/canaries.h"
 #include "frontend/toolchain/features.h"
+#include "frontend/toolchain/flag_table.h"
 #include "frontend/toolchain/harmless.h"
 #include "frontend/toolchain/search.h"
 #include "host/process.h"
 
 #include <string.h>
-
-/* The profile's flags, less those that start with any of `prefixes`. */
-static GPtrArray *flags_without(const structdb_profile *profile, const char *const *prefixes) {
-  GPtrArray *flags = structdb_words_new();
-  for (size_t i = 0; i < profile->flags->len; i++) {
-    bool is_kept = true;
-    for (const char *const *prefix = prefixes; *prefix; prefix++)
-      is_kept &= !g_str_has_prefix(profile->flags->pdata[i], *prefix);
-    if (is_kept)
-      structdb_words_add(flags, profile->flags->pdata[i], NULL);
-  }
-  return flags;
-}
 
 /* Of the output of -dD, the definitions that still stand at its end. */
 static char *standing_macros(const char *output) {
@@ -55,8 +43,7 @@ static char *ask_macros(structdb_profile *profile, const GPtrArray *flags, const
 }
 
 static bool ask_preprocessor(structdb_profile *profile, const char *folder, GError **error) {
-  g_autoptr(GPtrArray) flags =
-      flags_without(profile, (const char *const[]){"-undef", "-traditional", NULL});
+  g_autoptr(GPtrArray) flags = structdb_flags_without(profile->flags, "^-(undef|traditional)");
   profile->macros = ask_macros(profile, flags, folder, error);
   if (!profile->macros)
     return false;
@@ -80,8 +67,8 @@ static bool compile(structdb_profile *profile, const char *folder, const GPtrArr
 }
 
 static bool ask_compiler(structdb_profile *profile, const char *folder, GError **error) {
-  g_autoptr(GPtrArray) unpacked = flags_without(
-      profile, (const char *const[]){"-undef", "-traditional", "-fpack-struct", NULL});
+  g_autoptr(GPtrArray) unpacked =
+      structdb_flags_without(profile->flags, "^-(undef|traditional|fpack-struct)");
   g_autofree char *source = structdb_canaries_source(profile);
   if (!compile(profile, folder, unpacked, source, error))
     return false;

@@ -1,7 +1,7 @@
 /* Reads a profile as an ABI, a target and a dialect. */
 #include "frontend/toolchain/profile.h"
 
-#include "host/glob.h"
+#include "frontend/toolchain/flag_table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,14 +29,7 @@ char *structdb_profile_macro_text(const structdb_profile *profile, const char *n
 
 const char *structdb_profile_flag(const structdb_profile *profile, const char *on,
                                   const char *off) {
-  for (size_t i = profile->flags->len; i-- > 0;) {
-    const char *flag = profile->flags->pdata[i];
-    if (structdb_text_matches(on, flag))
-      return flag;
-    if (off && structdb_text_matches(off, flag))
-      break;
-  }
-  return NULL;
+  return structdb_flags_last(profile->flags, on, off);
 }
 
 const char *structdb_profile_flag_value(const structdb_profile *profile, const char *name) {
