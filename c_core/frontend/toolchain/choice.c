@@ -84,11 +84,6 @@ static bool probe(structdb_compiler_choice *choice, const structdb_invocation *i
   return true;
 }
 
-static structdb_invocation *parse(const GPtrArray *words, const char *folder, GError **error) {
-  g_autofree char **vector = structdb_words_vector(words);
-  return structdb_invocation_parse(vector, folder, error);
-}
-
 static bool is_this_clang(const GPtrArray *words) {
   return words->len == 1 && !strcmp(words->pdata[0], "clang");
 }
@@ -97,7 +92,7 @@ static bool use_named(structdb_compiler_choice *choice, const GPtrArray *words,
                       const structdb_clang_settings *settings, GError **error) {
   if (is_this_clang(words))
     return true;
-  g_autoptr(structdb_invocation) invocation = parse(words, ".", error);
+  g_autoptr(structdb_invocation) invocation = structdb_invocation_parse(words, ".", error);
   if (!invocation)
     return false;
   add_clangs_flags(invocation->flags, settings);
@@ -111,7 +106,7 @@ static bool use_scan_builds(structdb_compiler_choice *choice, GPtrArray *words, 
     g_ptr_array_remove_index(built, 0);
   structdb_words_extend(words, built);
   choice->replaces_clangs_flags = true;
-  g_autoptr(structdb_invocation) invocation = parse(words, ".", error);
+  g_autoptr(structdb_invocation) invocation = structdb_invocation_parse(words, ".", error);
   return invocation && probe(choice, invocation, language, error);
 }
 
@@ -127,7 +122,7 @@ static bool use_entries(structdb_compiler_choice *choice, const GPtrArray *comma
   for (size_t i = 0; i < commands->len; i++) {
     const structdb_compile_command *command = commands->pdata[i];
     g_autoptr(structdb_invocation) invocation =
-        parse(command->arguments, command->directory, error);
+        structdb_invocation_parse(command->arguments, command->directory, error);
     if (!invocation || (i == 0 && !probe(choice, invocation, language, error)))
       return false;
     g_hash_table_add(ways, describe(invocation));

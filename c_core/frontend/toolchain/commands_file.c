@@ -29,8 +29,8 @@ structdb_compile_command *structdb_commands_add(GPtrArray *commands, const char 
   return command;
 }
 
-bool structdb_command_is_internal(const structdb_compile_command *command) {
-  return command->arguments->len > 1 && !strcmp(command->arguments->pdata[1], "-cc1");
+bool structdb_command_is_internal(const GPtrArray *words) {
+  return words->len > 1 && !strcmp(words->pdata[1], "-cc1");
 }
 
 static bool names_something(const char *word, const char *folder) {

@@ -21,7 +21,7 @@ structdb_compile_command *structdb_commands_add(GPtrArray *commands, const char 
                                                 const char *file, const char *output);
 
 /* Clang's driver starts itself again with -cc1, and some recorders list that run too. */
-bool structdb_command_is_internal(const structdb_compile_command *command);
+bool structdb_command_is_internal(const GPtrArray *words);
 
 GPtrArray *structdb_commands_read(const char *path, GError **error);
 

@@ -22,7 +22,7 @@ static const GPtrArray *read_once(GHashTable *entries, const char *path, GError 
 /* Names are compared first, because resolving every entry's path would be slow. */
 static bool compiles(const structdb_compile_command *command, const char *source) {
   if (!g_str_has_suffix(command->file, strrchr(source, '/') + 1) ||
-      structdb_command_is_internal(command))
+      structdb_command_is_internal(command->arguments))
     return false;
   g_autofree char *path = structdb_path_resolve(command->file, command->directory);
   return !strcmp(path, source);

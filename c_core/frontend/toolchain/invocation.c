@@ -148,7 +148,7 @@ static char *locate(const structdb_invocation *self, const char *compiler) {
   return g_strdup(compiler);
 }
 
-structdb_invocation *structdb_invocation_parse(char *const *words, const char *folder,
+structdb_invocation *structdb_invocation_parse(const GPtrArray *command, const char *folder,
                                                GError **error) {
   g_autoptr(structdb_invocation) self = g_new0(structdb_invocation, 1);
   self->folder = structdb_path_resolve(folder, NULL);
@@ -158,7 +158,8 @@ structdb_invocation *structdb_invocation_parse(char *const *words, const char *f
   self->flags = structdb_words_new();
   self->compiles = true;
   structdb_words_add(self->languages, "", NULL);
-  words = structdb_launchers_skip(words, self->environment, &self->folder);
+  g_autofree char **vector = structdb_words_vector(command);
+  char *const *words = structdb_launchers_skip(vector, self->environment, &self->folder);
   if (!*words) {
     structdb_error_set(error, "the command names no compiler");
     return NULL;

@@ -18,8 +18,7 @@ typedef struct structdb_invocation {
   bool compiles;    /* false for -E, -M, -fsyntax-only and their like */
 } structdb_invocation;
 
-/* `words` end with NULL. */
-structdb_invocation *structdb_invocation_parse(char *const *words, const char *folder,
+structdb_invocation *structdb_invocation_parse(const GPtrArray *command, const char *folder,
                                                GError **error);
 void structdb_invocation_free(structdb_invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_invocation, structdb_invocation_free)

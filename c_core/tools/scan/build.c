@@ -43,7 +43,7 @@ static char *output_of(const structdb_invocation *run, const char *source) {
   return structdb_path_resolve(run->output ? run->output : implied, run->folder);
 }
 
-static bool add_source(command_list *self, const structdb_invocation *run, char **words,
+static bool add_source(command_list *self, const structdb_invocation *run, const GPtrArray *words,
                        const char *input, GError **error) {
   g_autofree char *source = structdb_path_resolve(input, run->folder);
   g_autofree char *output = output_of(run, source);
@@ -53,25 +53,25 @@ static bool add_source(command_list *self, const structdb_invocation *run, char 
     return true;
   bool encodable = g_utf8_validate(run->folder, -1, NULL) && g_utf8_validate(output, -1, NULL) &&
                    g_utf8_validate(input, -1, NULL);
-  for (char **word = words; *word; word++)
-    encodable &= g_utf8_validate(*word, -1, NULL) != FALSE;
+  for (size_t i = 0; i < words->len; i++)
+    encodable &= g_utf8_validate(words->pdata[i], -1, NULL) != FALSE;
   if (!encodable)
     return structdb_fail(
         error, "the command that compiled %s is not valid UTF-8, so it cannot be stored", source);
   structdb_compile_command *command = put(self, run->folder, input, output);
-  structdb_words_add_vector(command->arguments, words);
+  structdb_words_extend(command->arguments, words);
   command->output_was_removed = !exists(output);
   return true;
 }
 
-static bool add_run(command_list *self, const char *folder, char **words, GError **error) {
-  if (words[1] && !strcmp(words[1], "-cc1"))
+static bool add_run(command_list *self, const char *folder, GPtrArray *words, GError **error) {
+  if (structdb_command_is_internal(words))
     return true;
   g_autoptr(GError) failure = NULL;
   g_autoptr(structdb_invocation) run = structdb_invocation_parse(words, folder, &failure);
   /* Build tools delete the response file of a link as soon as it is done. */
   if (!run)
-    return !g_strv_contains((const char *const *)words, "-c") || !exists(folder) ||
+    return !g_ptr_array_find_with_equal_func(words, "-c", g_str_equal, NULL) || !exists(folder) ||
            structdb_fail(error, "a compile in %s was not analysed: %s", folder, failure->message);
   for (size_t i = 0; run->compiles && i < run->inputs->len; i++) {
     const char *input = run->inputs->pdata[i];
@@ -95,10 +95,10 @@ static bool read_log(command_list *self, const char *path, GError **error) {
     g_autoptr(GPtrArray) fields = g_ptr_array_new();
     for (long left = strtol(at, NULL, 10) + 2; left > 0 && at < end; left--, at += strlen(at) + 1)
       g_ptr_array_add(fields, at);
-    g_ptr_array_add(fields, NULL);
-    if (fields->len < 4)
+    if (fields->len < 3)
       return structdb_fail(error, "the record of the build is damaged");
-    if (!add_run(self, fields->pdata[1], (char **)fields->pdata + 2, error))
+    const char *folder = fields->pdata[1];
+    if (!add_run(self, folder, g_ptr_array_remove_range(fields, 0, 2), error))
       return false;
   }
   return true;

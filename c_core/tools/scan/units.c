@@ -53,9 +53,8 @@ static void find_plain_clang(GPtrArray *words, const char *clang) {
 static void set_command(structdb_unit *unit, const GPtrArray *words, const char *folder,
                         char *const *dropped_flags) {
   g_autoptr(GError) failure = NULL;
-  g_autofree char **vector = structdb_words_vector(words);
   const char *file = unit->written;
-  structdb_invocation *invocation = structdb_invocation_parse(vector, folder, &failure);
+  structdb_invocation *invocation = structdb_invocation_parse(words, folder, &failure);
   unit->invocation = invocation;
   unit->path = structdb_path_resolve(file, invocation ? invocation->folder : folder);
   if (!invocation) {
@@ -102,7 +101,7 @@ static bool replace_compiler(GPtrArray *words, const GPtrArray *recorded, const 
 static bool add_entry(GPtrArray *units, const structdb_inputs *inputs,
                       const structdb_compile_command *command, GError **error) {
   const GPtrArray *recorded = command->arguments;
-  if (structdb_command_is_internal(command))
+  if (structdb_command_is_internal(recorded))
     return true;
   g_autoptr(GPtrArray) words = structdb_words_new();
   if (!inputs->compiler)
@@ -112,8 +111,7 @@ static bool add_entry(GPtrArray *units, const structdb_inputs *inputs,
   structdb_words_add_vector(words, inputs->flags);
   const char *folder = command->directory;
   structdb_unit *unit = add_unit(units, words, folder, command->file, inputs->dropped_flags);
-  g_autofree char **vector = structdb_words_vector(recorded);
-  unit->recorded = inputs->compiler ? structdb_invocation_parse(vector, folder, NULL) : NULL;
+  unit->recorded = inputs->compiler ? structdb_invocation_parse(recorded, folder, NULL) : NULL;
   /* CMake's `output` is relative to the top of the build, so the command's own word goes first. */
   if (!unit->object && command->output)
     unit->object = structdb_path_resolve(command->output, folder);
