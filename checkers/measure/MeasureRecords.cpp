@@ -44,7 +44,7 @@ Measurer::Measurer(ASTContext &Ctx, Preprocessor &PP, const structdb_profile *Pr
     : Ctx(Ctx), Probed(Profile != nullptr), Guess(Guess) {
   const TargetInfo &Target = Ctx.getTargetInfo();
   if (Profile) {
-    structdb_profile_abi(Profile, &Abi);
+    Abi = structdb_profile_abi(Profile);
     Abi.doubt = &RuleDoubt;
     UnitDoubt = *Profile->doubt ? Profile->doubt : nullptr;
     Ctx.setExternalSource(llvm::makeIntrusiveRefCnt<LayoutSource>(*this));

@@ -92,9 +92,7 @@ bool Session::open(GError **Error) {
     return false;
   Manifest.reset(structdb_manifest_create());
   Owners = std::make_unique<Ownership>(CI, Root, Profile.get());
-  structdb_abi Abi{};
-  if (Profile)
-    structdb_profile_abi(Profile.get(), &Abi);
+  structdb_abi Abi = Profile ? structdb_profile_abi(Profile.get()) : structdb_abi{};
   if (Profile || !Chosen.Manifest.empty())
     watchFiles(CI, Profile.get(), Chosen.Manifest.empty() ? nullptr : Manifest.get());
   if (Profile && !impersonate(CI, *Profile, Abi, ParseDoubt, Error))

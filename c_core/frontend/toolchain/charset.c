@@ -8,8 +8,7 @@ static const char *unless_utf8(const char *name) {
 }
 
 structdb_charsets structdb_charsets_of(const structdb_profile *profile) {
-  structdb_abi abi;
-  structdb_profile_abi(profile, &abi);
+  structdb_abi abi = structdb_profile_abi(profile);
   const char *input = structdb_profile_flag_value(profile, "-finput-charset=");
   return (structdb_charsets){
       .input = profile->is_preprocessed ? NULL : unless_utf8(input),

@@ -34,8 +34,7 @@ static char *parsing_triple(const structdb_profile *profile) {
       G_REGEX_RAW, 0);
   if (is_known || structdb_profile_macro(profile, "__clang__"))
     return g_steal_pointer(&triple);
-  structdb_abi abi;
-  structdb_profile_abi(profile, &abi);
+  structdb_abi abi = structdb_profile_abi(profile);
   bool is_wide = abi.scalars[STRUCTDB_SCALAR_POINTER].size_bits == 64;
   if (abi.big_endian)
     return g_strdup(is_wide ? "mips64-unknown-elf" : "mips-unknown-elf");
@@ -72,8 +71,7 @@ bool structdb_impersonation_has_ms_extensions(const structdb_profile *profile) {
 }
 
 void structdb_impersonation_flags(const structdb_profile *profile, GPtrArray *flags) {
-  structdb_abi abi;
-  structdb_profile_abi(profile, &abi);
+  structdb_abi abi = structdb_profile_abi(profile);
   g_autofree char *triple = parsing_triple(profile);
   g_ptr_array_add(flags, g_strconcat("--target=", triple, NULL));
   g_ptr_array_add(flags, standard_flag(profile));
@@ -122,10 +120,9 @@ static bool has_same_architecture(const char *triple, const char *other) {
 
 bool structdb_impersonation_check(const structdb_profile *profile, const char *triple,
                                   bool big_endian, GError **error) {
-  structdb_abi abi;
-  structdb_profile_abi(profile, &abi);
   g_autofree char *wanted = parsing_triple(profile);
-  if (has_same_architecture(wanted, triple) && big_endian == abi.big_endian)
+  if (has_same_architecture(wanted, triple) &&
+      big_endian == structdb_profile_abi(profile).big_endian)
     return true;
   g_autofree char *real = structdb_profile_triple(profile);
   return structdb_fail(error,

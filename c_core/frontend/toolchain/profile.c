@@ -61,17 +61,20 @@ static bool is_big_endian(const structdb_profile *profile) {
   return order && g_str_has_prefix(order, "__ORDER_BIG_ENDIAN__");
 }
 
+static structdb_extent measured_extent(const structdb_profile *profile, const char *name) {
+  return (structdb_extent){8 * structdb_profile_fact(profile, "size_%s", name),
+                           8 * structdb_profile_fact(profile, "align_%s", name)};
+}
+
 static void read_fixed_point(const structdb_profile *profile, structdb_abi *abi) {
   static const char *const names[STRUCTDB_FIXED_COUNT] = {"SFRACT", "FRACT", "LFRACT", "LLFRACT",
                                                           "SACCUM", "ACCUM", "LACCUM", "LLACCUM"};
   for (int i = 0; i < STRUCTDB_FIXED_COUNT; i++) {
     g_autofree char *plain = g_strdup_printf("__%s_FBIT__", names[i]);
     g_autofree char *unsigned_one = g_strdup_printf("__U%s_FBIT__", names[i]);
-    abi->fixed[i] =
-        (structdb_fixed_format){{8 * structdb_profile_fact(profile, "size_%s", names[i]),
-                                 8 * structdb_profile_fact(profile, "align_%s", names[i])},
-                                (unsigned)structdb_profile_macro(profile, plain),
-                                (unsigned)structdb_profile_macro(profile, unsigned_one)};
+    abi->fixed[i] = (structdb_fixed_format){
+        measured_extent(profile, names[i]), (unsigned)structdb_profile_macro(profile, plain),
+        (unsigned)structdb_profile_macro(profile, unsigned_one)};
   }
 }
 
@@ -83,50 +86,48 @@ static bool has_excess_precision(const structdb_profile *profile) {
   return is_standard && structdb_profile_macro(profile, "__FLT_EVAL_METHOD__") == 2;
 }
 
-void structdb_profile_abi(const structdb_profile *profile, structdb_abi *abi) {
-  *abi = (structdb_abi){.gcc = !structdb_profile_macro(profile, "__clang__"),
-                        .cxx = structdb_profile_macro(profile, "__cplusplus")};
+structdb_abi structdb_profile_abi(const structdb_profile *profile) {
+  structdb_abi abi = {.gcc = !structdb_profile_macro(profile, "__clang__"),
+                      .cxx = structdb_profile_macro(profile, "__cplusplus")};
   for (int i = 0; i < STRUCTDB_SCALAR_COUNT; i++)
-    abi->scalars[i] =
-        (structdb_extent){8 * structdb_profile_fact(profile, "size_%s", scalar_names[i]),
-                          8 * structdb_profile_fact(profile, "align_%s", scalar_names[i])};
+    abi.scalars[i] = measured_extent(profile, scalar_names[i]);
   for (int i = 0; i < STRUCTDB_SIZE_CLASSES; i++) {
-    abi->atomic_align_bits[i] = 8 * structdb_profile_fact(profile, "atomic_%d", 1 << i);
-    abi->vector_align_bits[i] = 8 * structdb_profile_fact(profile, "vector_%d", 1 << i);
+    abi.atomic_align_bits[i] = 8 * structdb_profile_fact(profile, "atomic_%d", 1 << i);
+    abi.vector_align_bits[i] = 8 * structdb_profile_fact(profile, "vector_%d", 1 << i);
   }
-  abi->record_align_bits = 8 * structdb_profile_fact(profile, "align_record");
-  abi->lone_long_long_bits = 8 * structdb_profile_fact(profile, "lone_long_long");
-  abi->lone_double_bits = 8 * structdb_profile_fact(profile, "lone_double");
-  abi->va_list_extent = (structdb_extent){8 * structdb_profile_fact(profile, "size_va_list"),
-                                          8 * structdb_profile_fact(profile, "align_va_list")};
-  abi->default_align_bits = 8 * structdb_profile_fact(profile, "align_default");
-  abi->zero_width_align_bits = 8 * structdb_profile_fact(profile, "zero_width");
-  abi->bitfield_type_matters = structdb_profile_fact(profile, "straddle") > 2;
-  abi->unnamed_bitfields_align =
-      8 * structdb_profile_fact(profile, "align_unnamed") > abi->record_align_bits;
-  abi->ms_bitfields = structdb_profile_fact(profile, "after_mixed") > 1;
-  abi->short_enums =
+  abi.record_align_bits = 8 * structdb_profile_fact(profile, "align_record");
+  abi.lone_long_long_bits = 8 * structdb_profile_fact(profile, "lone_long_long");
+  abi.lone_double_bits = 8 * structdb_profile_fact(profile, "lone_double");
+  abi.va_list_extent = measured_extent(profile, "va_list");
+  abi.default_align_bits = 8 * structdb_profile_fact(profile, "align_default");
+  abi.zero_width_align_bits = 8 * structdb_profile_fact(profile, "zero_width");
+  abi.bitfield_type_matters = structdb_profile_fact(profile, "straddle") > 2;
+  abi.unnamed_bitfields_align =
+      8 * structdb_profile_fact(profile, "align_unnamed") > abi.record_align_bits;
+  abi.ms_bitfields = structdb_profile_fact(profile, "after_mixed") > 1;
+  abi.short_enums =
       structdb_profile_fact(profile, "size_enum") < structdb_profile_fact(profile, "size_int");
-  abi->pads_aligned_enums = structdb_profile_fact(profile, "size_roomy_enum") >
-                            structdb_profile_fact(profile, "size_enum");
-  abi->char_signed = structdb_profile_fact(profile, "char_signed");
-  abi->wchar_signed = structdb_profile_fact(profile, "wchar_signed");
-  abi->big_endian = is_big_endian(profile);
-  abi->long_double_digits = (unsigned)structdb_profile_macro(profile, "__LDBL_MANT_DIG__");
-  abi->arm_half = structdb_profile_macro(profile, "__ARM_FP16_FORMAT_ALTERNATIVE");
+  abi.pads_aligned_enums = structdb_profile_fact(profile, "size_roomy_enum") >
+                           structdb_profile_fact(profile, "size_enum");
+  abi.char_signed = structdb_profile_fact(profile, "char_signed");
+  abi.wchar_signed = structdb_profile_fact(profile, "wchar_signed");
+  abi.big_endian = is_big_endian(profile);
+  abi.long_double_digits = (unsigned)structdb_profile_macro(profile, "__LDBL_MANT_DIG__");
+  abi.arm_half = structdb_profile_macro(profile, "__ARM_FP16_FORMAT_ALTERNATIVE");
 
-  abi->excess_precision = abi->gcc && has_excess_precision(profile);
+  abi.excess_precision = abi.gcc && has_excess_precision(profile);
   for (int rule = 0; rule < STRUCTDB_GCC_RULE_COUNT; rule++)
-    abi->canaries[rule] = (structdb_canary)structdb_profile_fact(profile, "rule_%d", rule);
-  read_fixed_point(profile, abi);
+    abi.canaries[rule] = (structdb_canary)structdb_profile_fact(profile, "rule_%d", rule);
+  read_fixed_point(profile, &abi);
 
   const char *pack = structdb_profile_flag_value(profile, "-fpack-struct=");
-  abi->default_pack_bits = pack ? 8 * g_ascii_strtoull(pack, NULL, 10) : 0;
-  abi->pack_all = structdb_profile_flag(profile, "-fpack-struct", "-fno-pack-struct");
-  abi->bitfields_unsigned = !structdb_profile_fact(profile, "bitfield_signed");
-  abi->reversed_by_default = structdb_profile_flag(
-      profile, abi->big_endian ? "-fsso-struct=little-endian" : "-fsso-struct=big-endian",
+  abi.default_pack_bits = pack ? 8 * g_ascii_strtoull(pack, NULL, 10) : 0;
+  abi.pack_all = structdb_profile_flag(profile, "-fpack-struct", "-fno-pack-struct");
+  abi.bitfields_unsigned = !structdb_profile_fact(profile, "bitfield_signed");
+  abi.reversed_by_default = structdb_profile_flag(
+      profile, abi.big_endian ? "-fsso-struct=little-endian" : "-fsso-struct=big-endian",
       "-fsso-struct=*");
+  return abi;
 }
 
 /* One GCC serves several architectures, so its own name for the target is only the start. */

@@ -58,7 +58,7 @@ const char *structdb_profile_flag_value(const structdb_profile *profile, const c
 /* The last flag that matches either pattern, if it matches `on`; else NULL. `off` may be NULL. */
 const char *structdb_profile_flag(const structdb_profile *profile, const char *on, const char *off);
 
-void structdb_profile_abi(const structdb_profile *profile, structdb_abi *abi);
+structdb_abi structdb_profile_abi(const structdb_profile *profile);
 
 /* The compiler's target, named as Clang would name it. The caller frees it. */
 char *structdb_profile_triple(const structdb_profile *profile);
