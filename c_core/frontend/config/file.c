@@ -177,8 +177,6 @@ structdb_config *structdb_config_read(const char *path, GError **error) {
 }
 
 void structdb_config_free(structdb_config *config) {
-  if (!config)
-    return;
   g_clear_pointer(&config->compiler, g_ptr_array_unref);
   g_array_unref(config->declarations);
   g_array_unref(config->hints);

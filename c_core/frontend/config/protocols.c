@@ -104,7 +104,7 @@ static void read_keys(const builder *self, const GArray *pairs, unsigned parts, 
 
 static const structdb_type *record(const builder *self, structdb_setting setting,
                                    const char *name) {
-  const structdb_type *type = *self->error ? NULL : structdb_db_lookup(self->db, name, self->error);
+  const structdb_type *type = structdb_db_lookup(self->db, name, self->error);
   if (type && structdb_type_is_record(type))
     return type;
   if (type)

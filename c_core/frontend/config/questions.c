@@ -20,8 +20,6 @@ static structdb_questions *create(void) {
 }
 
 void structdb_questions_free(structdb_questions *questions) {
-  if (!questions)
-    return;
   g_ptr_array_unref(questions->values);
   g_ptr_array_unref(questions->terms);
   g_ptr_array_unref(questions->patterns);

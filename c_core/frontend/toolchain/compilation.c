@@ -170,8 +170,6 @@ structdb_compilation *structdb_compilation_resolve(const structdb_invocation *in
 }
 
 void structdb_compilation_free(structdb_compilation *compilation) {
-  if (!compilation)
-    return;
   g_free(compilation->target);
   g_ptr_array_unref(compilation->program);
   g_ptr_array_unref(compilation->macros);

@@ -173,8 +173,6 @@ structdb_invocation *structdb_invocation_parse(const GPtrArray *command, const c
 }
 
 void structdb_invocation_free(structdb_invocation *invocation) {
-  if (!invocation)
-    return;
   g_free(invocation->compiler);
   g_free(invocation->folder);
   g_free(invocation->output);

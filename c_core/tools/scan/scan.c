@@ -250,7 +250,7 @@ void structdb_scan_deinit(structdb_scan *scan) {
   g_free(scan->root);
   g_free(scan->config_path);
   g_free(scan->questions);
-  structdb_config_free(scan->config);
+  g_clear_pointer(&scan->config, structdb_config_free);
   g_clear_pointer(&scan->units, g_ptr_array_unref);
   g_clear_pointer(&scan->files_read, g_hash_table_unref);
   g_clear_pointer(&scan->confirmer, structdb_confirmer_free);
