@@ -21,13 +21,10 @@ typedef struct structdb_function {
   unsigned cycle;         /* equal for functions that can reach each other */
 } structdb_function;
 
-typedef struct structdb_callgraph {
-  GTree *functions; /* by id */
-} structdb_callgraph;
+/* It owns its structdb_functions, by id. Free it with g_tree_unref. */
+typedef GTree structdb_callgraph;
 
 structdb_callgraph *structdb_callgraph_create(void);
-void structdb_callgraph_free(structdb_callgraph *graph);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_callgraph, structdb_callgraph_free)
 
 /* Lends the function with this id, which is added if it is new. */
 structdb_function *structdb_callgraph_function(structdb_callgraph *graph, const char *id,
@@ -40,7 +37,7 @@ void structdb_function_add_use(structdb_function *function, const char *type_key
 /* A graph as it goes from a unit to `scan`. For each function: its id, name and file, whether it
  * calls through a pointer, the id and name of each callee, and its access to each type. */
 #define STRUCTDB_STORED_CALLS "a(ayayayba(ayay)a(ayu))"
-GVariant *structdb_callgraph_store(const structdb_callgraph *graph);
+GVariant *structdb_callgraph_store(structdb_callgraph *graph);
 /* Adds to what the graph has. */
 void structdb_callgraph_load(structdb_callgraph *graph, GVariant *stored);
 

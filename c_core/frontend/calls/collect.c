@@ -19,19 +19,12 @@ static int compare_ids(const void *a, const void *b, G_GNUC_UNUSED void *context
 }
 
 structdb_callgraph *structdb_callgraph_create(void) {
-  structdb_callgraph *graph = g_new0(structdb_callgraph, 1);
-  graph->functions = g_tree_new_full(compare_ids, NULL, NULL, free_function);
-  return graph;
-}
-
-void structdb_callgraph_free(structdb_callgraph *graph) {
-  g_tree_unref(graph->functions);
-  g_free(graph);
+  return g_tree_new_full(compare_ids, NULL, NULL, free_function);
 }
 
 structdb_function *structdb_callgraph_function(structdb_callgraph *graph, const char *id,
                                                const char *name) {
-  structdb_function *function = g_tree_lookup(graph->functions, id);
+  structdb_function *function = g_tree_lookup(graph, id);
   if (function)
     return function;
   function = g_new0(structdb_function, 1);
@@ -40,7 +33,7 @@ structdb_function *structdb_callgraph_function(structdb_callgraph *graph, const 
   function->callees = g_ptr_array_new();
   function->callers = g_ptr_array_new();
   function->uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_tree_insert(graph->functions, function->id, function);
+  g_tree_insert(graph, function->id, function);
   return function;
 }
 

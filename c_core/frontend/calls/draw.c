@@ -131,7 +131,7 @@ char *structdb_callgraph_dot(structdb_callgraph *graph, const structdb_callgraph
                              GError **error) {
   g_autoptr(GPtrArray) all = g_ptr_array_new();
   g_autoptr(GPtrArray) stack = g_ptr_array_new();
-  g_tree_foreach(graph->functions, gather, all);
+  g_tree_foreach(graph, gather, all);
   if (!choose(all, view, error))
     return NULL;
   g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);

@@ -19,9 +19,9 @@ static gboolean store_function(G_GNUC_UNUSED void *id, void *pointer, void *func
   return FALSE;
 }
 
-GVariant *structdb_callgraph_store(const structdb_callgraph *graph) {
+GVariant *structdb_callgraph_store(structdb_callgraph *graph) {
   g_auto(GVariantBuilder) functions = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE(STRUCTDB_STORED_CALLS));
-  g_tree_foreach(graph->functions, store_function, &functions);
+  g_tree_foreach(graph, store_function, &functions);
   return g_variant_builder_end(&functions);
 }
 

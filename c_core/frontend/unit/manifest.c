@@ -54,7 +54,7 @@ void structdb_manifest_free(structdb_manifest *manifest) {
   g_free(manifest->errors);
   g_ptr_array_unref(manifest->findings);
   g_ptr_array_unref(manifest->passed_over);
-  structdb_callgraph_free(manifest->calls);
+  g_tree_unref(manifest->calls);
   g_clear_pointer(&manifest->stored_calls, g_variant_unref);
   g_free(manifest);
 }

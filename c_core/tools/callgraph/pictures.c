@@ -17,7 +17,7 @@ static gboolean note_file(G_GNUC_UNUSED void *id, void *pointer, void *files) {
 /* The units, and with them each header of a folder that defines functions. */
 static GPtrArray *list_files(const structdb_scan *scan) {
   g_autoptr(GHashTable) defining = g_hash_table_new(g_str_hash, g_str_equal);
-  g_tree_foreach(scan->graph->functions, note_file, defining);
+  g_tree_foreach(scan->graph, note_file, defining);
   GPtrArray *files = structdb_words_new();
   for (size_t i = 0; i < scan->units->len; i++) {
     const structdb_unit *unit = scan->units->pdata[i];

@@ -260,7 +260,7 @@ void structdb_scan_deinit(structdb_scan *scan) {
   g_hash_table_unref(scan->chunks);
   g_clear_error(&scan->fatal);
   structdb_db_close(scan->db);
-  structdb_callgraph_free(scan->graph);
+  g_tree_unref(scan->graph);
   g_ptr_array_unref(scan->findings);
   g_ptr_array_unref(scan->failures);
   g_ptr_array_unref(scan->mismatches);
