@@ -224,8 +224,9 @@ void Session::flush(Reporter Report) {
         structdb_finding_is_in(&Finding, reinterpret_cast<char **>(Config->ignored_paths->pdata),
                                Root.c_str()))
       continue;
-    structdb_manifest_add_finding(Manifest.get(), &Finding);
     Report(Finding, Loc);
+    // The manifest takes it over, and the next finding moves up to its index.
+    g_ptr_array_add(Manifest->findings, g_ptr_array_steal_index(Findings, I--));
   }
   g_ptr_array_set_size(Findings, 0);
 }
@@ -274,9 +275,8 @@ void Session::sweep(bool Everything, Reporter Report) {
   // `lint` runs the wire rules itself, on the whole tree.
   if (Chosen.Manifest.empty()) {
     const structdb_db *Db = Configured ? Configured.get() : &Types->db();
-    GPtrArray *Sent = structdb_db_sent_types(Db);
-    structdb_check_messages(Types->findings(), Db, Sent);
-    g_ptr_array_unref(Sent);
+    Owned<GPtrArray> Sent(structdb_db_sent_types(Db));
+    structdb_check_messages(Types->findings(), Db, Sent.get());
   }
   flush(Report);
 }

@@ -83,14 +83,6 @@ char *structdb_passed_over_text(size_t count, const char *first) {
   return g_strdup_printf("passed over %zu errors that touch no type, such as: %s", count, first);
 }
 
-void structdb_manifest_add_finding(structdb_manifest *manifest, const structdb_finding *finding) {
-  structdb_finding *copy = g_memdup2(finding, sizeof *finding);
-  copy->subject = g_strdup(finding->subject);
-  copy->message = g_strdup(finding->message);
-  copy->file = g_strdup(finding->file);
-  g_ptr_array_add(manifest->findings, copy);
-}
-
 static GVariant *store_files(const GString *texts) {
   return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, texts->str, texts->len, 1);
 }

@@ -47,7 +47,6 @@ char *structdb_manifest_place(const char *path);
 void structdb_manifest_add_file(structdb_manifest *manifest, const char *path, const char *bytes,
                                 size_t size_bytes);
 void structdb_manifest_add_place(structdb_manifest *manifest, const char *path);
-void structdb_manifest_add_finding(structdb_manifest *manifest, const structdb_finding *finding);
 
 /* One line for all the errors that were passed over, with the first. The caller frees it. */
 char *structdb_passed_over_text(size_t count, const char *first);
