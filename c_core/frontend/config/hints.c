@@ -16,16 +16,16 @@ typedef struct target {
   const structdb_member *member;
   const structdb_item *item;
   bool is_variable; /* `member` is that of its holder */
-  GArray *scopes;   /* of structdb_scope: the records around the member, outermost first */
+  GSList *scopes;   /* of structdb_scope: the records around the member, innermost first */
 } target;
 
 static void clear_target(void *pointer) {
-  g_array_unref(((target *)pointer)->scopes);
+  g_slist_free_full(((target *)pointer)->scopes, g_free);
 }
 
 static void enter(target *self, const structdb_type *record) {
-  structdb_scope scope = {record, 0, NULL};
-  g_array_append_val(self->scopes, scope);
+  structdb_scope scope = {record, 0, self->scopes ? self->scopes->data : NULL};
+  self->scopes = g_slist_prepend(self->scopes, g_memdup2(&scope, sizeof scope));
   self->type = record;
 }
 
@@ -113,9 +113,7 @@ static void add_variables(const structdb_db *db, const char *name, GArray *targe
     const structdb_type *holder = &structdb_db_variable(db, i)->holder;
     if (strcmp(holder->key, name) != 0)
       continue;
-    target next = {.member = holder->members,
-                   .is_variable = true,
-                   .scopes = g_array_new(FALSE, FALSE, sizeof(structdb_scope))};
+    target next = {.member = holder->members, .is_variable = true};
     enter(&next, holder);
     g_array_append_val(targets, next);
   }
@@ -136,8 +134,7 @@ static GArray *find_targets(const structdb_db *db, const char *key, GError **err
     return NULL;
   }
   for (size_t i = 0; types && i < types->len; i++) {
-    target next = {.scopes = g_array_new(FALSE, FALSE, sizeof(structdb_scope))};
-    g_array_append_val(targets, next);
+    g_array_append_vals(targets, &(target){0}, 1);
     target *added = &g_array_index(targets, target, i);
     enter(added, types->pdata[i]);
     if (added->type->incomplete)
@@ -177,12 +174,8 @@ static structdb_type *find_enumeration(void *context, const char *name) {
 }
 
 static bool is_member(void *context, const char *name) {
-  const GArray *scopes = ((lookup *)context)->place->scopes;
-  for (size_t i = 0; i < scopes->len; i++)
-    if (structdb_record_find(g_array_index(scopes, structdb_scope, i).record, name,
-                             &(structdb_found){0}))
-      return true;
-  return false;
+  const lookup *self = context;
+  return structdb_scope_find(self->place->scopes->data, name, &(structdb_found){0});
 }
 
 static unsigned place_of(const target *self) {
@@ -312,11 +305,7 @@ static bool answers(const target *self, const char *words, const structdb_findin
 }
 
 static bool check_member(const target *self, const structdb_setting_pair *hint, GError **error) {
-  structdb_scope *scopes = (structdb_scope *)self->scopes->data;
-  size_t count = self->scopes->len;
-  for (size_t i = 1; i < count; i++)
-    scopes[i].outer = &scopes[i - 1];
-  g_autoptr(GPtrArray) faults = structdb_hint_faults(&scopes[count - 1], self->member);
+  g_autoptr(GPtrArray) faults = structdb_hint_faults(self->scopes->data, self->member);
   for (size_t i = 0; i < faults->len; i++)
     if (gives_key_of(hint->value.text, faults->pdata[i]))
       return structdb_setting_fail(hint->key, error, "%s", (char *)faults->pdata[i]);
