@@ -16,6 +16,12 @@ static const char *skip_blanks(const char *at, const char *end) {
   return at;
 }
 
+static const char *skip_blanks_back(const char *at, const char *begin) {
+  while (at > begin && is_blank(at[-1]))
+    at--;
+  return at;
+}
+
 static bool starts(const char *at, const char *end, const char *text) {
   return (size_t)(end - at) >= strlen(text) && !memcmp(at, text, strlen(text));
 }
@@ -99,8 +105,7 @@ static void append(structdb_comments *found, const char *at, const char *end) {
 
 /* The start of a comment that ends at `end`, blanks aside, and begins its own line; else NULL. */
 static const char *comment_ending_at(structdb_source source, const char *end) {
-  while (end > source.begin && is_blank(end[-1]))
-    end--;
+  end = skip_blanks_back(end, source.begin);
   const char *start = line_start(source, end);
   if (starts(start, end, "//"))
     return start;
@@ -117,13 +122,9 @@ static const char *comment_ending_at(structdb_source source, const char *end) {
 
 /* A line comment that sits under the previous line's trailing comment continues it. */
 static bool continues_trailing(structdb_source source, const char *comment, const char *at) {
-  const char *start = comment;
-  while (start > source.begin && is_blank(start[-1]))
-    start--;
+  const char *start = skip_blanks_back(comment, source.begin);
   size_t column = (size_t)(comment - start);
-  const char *own = at;
-  while (own > source.begin && is_blank(own[-1]))
-    own--;
+  const char *own = skip_blanks_back(at, source.begin);
   if (start == source.begin || column <= (size_t)(at - own))
     return false;
   const char *previous = line_start(source, start - 1);
@@ -201,9 +202,7 @@ void structdb_comments_before(structdb_comments *found, structdb_source source, 
     at = first = start;
   }
   for (;;) {
-    const char *end = first;
-    while (end > source.begin && is_blank(end[-1]))
-      end--;
+    const char *end = skip_blanks_back(first, source.begin);
     const char *earlier =
         end > source.begin && end[-1] == '\n' ? comment_ending_at(source, end - 1) : NULL;
     if (!earlier || points_back(earlier, at) || continues_trailing(source, earlier, at))
@@ -222,9 +221,8 @@ void structdb_comments_before(structdb_comments *found, structdb_source source, 
 /* Takes comments on later lines for as long as they belong to the line that ends at `at`. */
 static void append_continuation(structdb_comments *found, structdb_source source, const char *at,
                                 bool after_comment) {
-  size_t indent = 0;
-  for (const char *c = line_start(source, at); c > source.begin && is_blank(c[-1]); c--)
-    indent++;
+  const char *first = line_start(source, at);
+  size_t indent = (size_t)(first - skip_blanks_back(first, source.begin));
   while (at < source.end && *at == '\n') {
     const char *next = skip_blanks(at + 1, source.end);
     const char *end = comment_end(next, source.end);

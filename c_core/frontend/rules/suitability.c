@@ -46,12 +46,17 @@ static bool check_reference(const checker *self, const char *key, const char *hi
   return structdb_member_reads_as_integer(found->member);
 }
 
-static bool cases_fit(const structdb_type *readings, unsigned width_bits) {
+/* With either sign: 255 and -1 both fit in 8 bits. */
+static bool fits(uint64_t value, unsigned width_bits) {
   uint64_t mask = width_bits < 64 ? (UINT64_C(1) << width_bits) - 1 : UINT64_MAX;
+  return structdb_case_matches(value, value & mask, width_bits);
+}
+
+static bool cases_fit(const structdb_type *readings, unsigned width_bits) {
   for (size_t i = 0; i < readings->member_count; i++) {
     const structdb_case_hint *cases = &readings->members[i].hints->cases;
     for (size_t n = 0; n < cases->value_count; n++)
-      if (!structdb_case_matches(cases->values[n], cases->values[n] & mask, width_bits))
+      if (!fits(cases->values[n], width_bits))
         return false;
   }
   return true;
@@ -116,9 +121,7 @@ static void check_none(const checker *self, structdb_ratio_hint none) {
       element->encoding == STRUCTDB_ENCODING_OPAQUE)
     fault(self, "none", none.text, "needs a number of up to 64 bits, or an array of them");
   else if (!is_float && !structdb_member_is_joined(member) &&
-           !(structdb_text_number(none.exact, &value) &&
-             structdb_case_matches(value, value & UINT64_MAX >> (64 - width_bits),
-                                   (unsigned)width_bits)))
+           !(structdb_text_number(none.exact, &value) && fits(value, (unsigned)width_bits)))
     fault(self, "none", none.text,
           "is no value that it can hold; give the stored number, unscaled");
 }
