@@ -2,7 +2,12 @@
 
 #include "host/process.h"
 
-static void add_checker(const structdb_scan *scan, const char *html, GPtrArray *command) {
+/* Clang with these flags and the checker, but no source yet. */
+static GPtrArray *begin_command(const structdb_scan *scan, const GPtrArray *flags,
+                                const char *html) {
+  GPtrArray *command = structdb_words_new();
+  structdb_words_add(command, scan->clang, NULL);
+  structdb_words_extend(command, flags);
   structdb_words_add(command, "--analyze", "--analyzer-no-default-checks", "--analyzer-output",
                      html ? "html" : "text", "-o", html ? html : "/dev/null", "-Qunused-arguments",
                      "-Wno-everything", "-fno-crash-diagnostics", "-fno-color-diagnostics",
@@ -20,14 +25,12 @@ static void add_checker(const structdb_scan *scan, const char *html, GPtrArray *
     structdb_scan_pass(command, "variables", NULL);
   if (scan->options->disabled)
     structdb_scan_pass(command, "disable", scan->options->disabled);
+  return command;
 }
 
 GPtrArray *structdb_scan_clang_command(const structdb_scan *scan, const structdb_unit *unit,
                                        const structdb_setup *setup, const char *html) {
-  GPtrArray *command = structdb_words_new();
-  structdb_words_add(command, scan->clang, NULL);
-  structdb_words_extend(command, setup->flags);
-  add_checker(scan, html, command);
+  GPtrArray *command = begin_command(scan, setup->flags, html);
   if (unit->is_declared)
     structdb_scan_pass(command, "declared", "true");
   structdb_words_add(command, "-x", setup->language, NULL);
@@ -37,10 +40,7 @@ GPtrArray *structdb_scan_clang_command(const structdb_scan *scan, const structdb
 
 GPtrArray *structdb_scan_batch_command(const structdb_scan *scan, const structdb_setup *setup,
                                        const char *batch) {
-  GPtrArray *command = structdb_words_new();
-  structdb_words_add(command, scan->clang, NULL);
-  structdb_words_extend(command, setup->batch_flags);
-  add_checker(scan, NULL, command);
+  GPtrArray *command = begin_command(scan, setup->batch_flags, NULL);
   structdb_scan_pass(command, "batch", batch);
   structdb_words_add(command, "-x", setup->language, "/dev/null", NULL);
   return command;

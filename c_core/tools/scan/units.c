@@ -120,17 +120,20 @@ static bool add_entry(GPtrArray *units, const structdb_inputs *inputs,
   return true;
 }
 
+static bool add_entries(GPtrArray *units, const structdb_inputs *inputs, const GPtrArray *commands,
+                        GError **error) {
+  for (size_t i = 0; i < commands->len; i++)
+    if (!add_entry(units, inputs, commands->pdata[i], error))
+      return false;
+  return true;
+}
+
 static bool add_commands(GPtrArray *units, const structdb_inputs *inputs, GError **error) {
   g_autofree char *path = g_file_test(inputs->commands, G_FILE_TEST_IS_DIR)
                               ? g_build_filename(inputs->commands, "compile_commands.json", NULL)
                               : g_strdup(inputs->commands);
   g_autoptr(GPtrArray) commands = structdb_commands_read(path, error);
-  if (!commands)
-    return false;
-  for (size_t i = 0; i < commands->len; i++)
-    if (!add_entry(units, inputs, commands->pdata[i], error))
-      return false;
-  return true;
+  return commands && add_entries(units, inputs, commands, error);
 }
 
 static bool is_source_or_header(const char *name) {
@@ -150,11 +153,8 @@ static bool add_file(const file_adder *self, const char *file, bool is_in_folder
       self->entries ? structdb_entries_find(self->entries, path, error) : g_ptr_array_new();
   if (!commands)
     return false;
-  for (size_t i = 0; i < commands->len; i++)
-    if (!add_entry(self->units, self->inputs, commands->pdata[i], error))
-      return false;
   if (commands->len)
-    return true;
+    return add_entries(self->units, self->inputs, commands, error);
   structdb_unit *unit = add_unit(self->units, self->words, ".", file, self->inputs->dropped_flags);
   unit->is_spare = is_in_folder && structdb_file_is_header(unit->path);
   unit->lacks_compiler = !self->inputs->compiler;
