@@ -1,6 +1,6 @@
 #include "checkers/hints/Expander.h"
 
-#include "clang/Lex/Lexer.h"
+#include "checkers/parse/Directives.h"
 
 using namespace clang;
 
@@ -17,11 +17,7 @@ bool namesCountedBy(StringRef Name) {
 }
 
 TokenList Expander::lex(SourceLocation Begin, SourceLocation End) {
-  const SourceManager &SM = PP.getSourceManager();
-  auto [File, Offset] = SM.getDecomposedLoc(Begin);
-  StringRef Buffer = SM.getBufferData(File);
-  Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Buffer.begin(),
-            Buffer.begin() + Offset, Buffer.end());
+  Lexer Raw = rawLexerAt(Begin, PP.getSourceManager(), PP.getLangOpts());
   TokenList Found;
   bool InDirective = false;
   Token Next{};

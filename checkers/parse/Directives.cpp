@@ -6,12 +6,15 @@ using namespace clang;
 
 namespace structdb {
 
-SmallVector<Token, 8> conditionWords(Preprocessor &PP, SourceLocation Loc) {
-  const SourceManager &SM = PP.getSourceManager();
+Lexer rawLexerAt(SourceLocation Loc, const SourceManager &SM, const LangOptions &Language) {
   auto [File, Offset] = SM.getDecomposedLoc(Loc);
   StringRef Buffer = SM.getBufferData(File);
-  Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Buffer.begin(),
-            Buffer.begin() + Offset, Buffer.end());
+  return {SM.getLocForStartOfFile(File), Language, Buffer.begin(), Buffer.begin() + Offset,
+          Buffer.end()};
+}
+
+SmallVector<Token, 8> conditionWords(Preprocessor &PP, SourceLocation Loc) {
+  Lexer Raw = rawLexerAt(Loc, PP.getSourceManager(), PP.getLangOpts());
   SmallVector<Token, 8> Words;
   Token Next{};
   Raw.LexFromRawLexer(Next); // the directive's name

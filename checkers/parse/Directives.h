@@ -6,6 +6,10 @@
 
 namespace structdb {
 
+// A lexer that expands nothing, and starts at `Loc`, which is in a file.
+clang::Lexer rawLexerAt(clang::SourceLocation Loc, const clang::SourceManager &SM,
+                        const clang::LangOptions &Language);
+
 // The names in the #if or #elif whose own name is at `Loc`.
 llvm::SmallVector<clang::Token, 8> conditionWords(clang::Preprocessor &PP,
                                                   clang::SourceLocation Loc);

@@ -1,12 +1,12 @@
 // Decides whether a unit's types can be trusted in spite of errors.
 #include "checkers/parse/Diagnostics.h"
 
+#include "checkers/parse/Directives.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
-#include "clang/Lex/Lexer.h"
 #include "llvm/ADT/DenseSet.h"
 
 using namespace clang;
@@ -67,10 +67,7 @@ static bool contains(const SourceManager &SM, SourceRange Range, SourceLocation 
 static bool skippedAType(const ASTContext &Ctx, const Survey &Found, SourceRange Range) {
   const SourceManager &SM = Ctx.getSourceManager();
   CharSourceRange Expanded = SM.getExpansionRange(Range);
-  auto [File, Offset] = SM.getDecomposedLoc(Expanded.getBegin());
-  StringRef Buffer = SM.getBufferData(File);
-  Lexer Raw(SM.getLocForStartOfFile(File), Ctx.getLangOpts(), Buffer.begin(),
-            Buffer.begin() + Offset, Buffer.end());
+  Lexer Raw = rawLexerAt(Expanded.getBegin(), SM, Ctx.getLangOpts());
   Token Next{};
   int SinceKeyword = 3;
   while (!Raw.LexFromRawLexer(Next) && Next.getLocation() < Expanded.getEnd()) {

@@ -1,6 +1,6 @@
 #include "checkers/parse/Skipping.h"
 
-#include "clang/Lex/Lexer.h"
+#include "checkers/parse/Directives.h"
 
 using namespace clang;
 
@@ -33,10 +33,7 @@ bool canSkipBody(const Decl *Function, Preprocessor &PP) {
   SourceLocation End = Function->getEndLoc();
   if (!End.isFileID() || SM.isWrittenInMainFile(End))
     return false;
-  auto [File, Offset] = SM.getDecomposedLoc(End);
-  StringRef Buffer = SM.getBufferData(File);
-  Lexer Raw(SM.getLocForStartOfFile(File), PP.getLangOpts(), Buffer.begin(),
-            Buffer.begin() + Offset, Buffer.end());
+  Lexer Raw = rawLexerAt(End, SM, PP.getLangOpts());
   Token Next{};
   Raw.LexFromRawLexer(Next); // the declarator's last token
   unsigned Budget = 500;
