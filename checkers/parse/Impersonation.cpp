@@ -87,12 +87,13 @@ bool chooseCompiler(CompilerInstance &CI, const std::string &Option, const struc
   return Succeeded;
 }
 
-void hideAnalyzerMacro(Preprocessor &PP) {
-  std::string Text = PP.getPredefines();
-  const std::string Definition = "#define __clang_analyzer__ 1\n";
-  size_t At = Text.find(Definition);
+bool replacePredefined(Preprocessor &PP, const std::string &Macro, const std::string &Text) {
+  std::string Predefines = PP.getPredefines();
+  const std::string Definition = "#define " + Macro + " 1\n";
+  size_t At = Predefines.find(Definition);
   if (At != std::string::npos)
-    PP.setPredefines(Text.erase(At, Definition.size()));
+    PP.setPredefines(Predefines.replace(At, Definition.size(), Text));
+  return At != std::string::npos;
 }
 
 static bool checkTarget(CompilerInstance &CI, const structdb_profile &Profile, GError **Error) {

@@ -19,8 +19,8 @@ bool chooseCompiler(clang::CompilerInstance &CI, const std::string &Option,
 bool impersonate(clang::CompilerInstance &CI, structdb_profile &Profile, const structdb_abi &Abi,
                  const char *&Doubt, GError **Error);
 
-// The analyzer's own macro must not choose members that the real build does not have.
-void hideAnalyzerMacro(clang::Preprocessor &PP);
+// Puts `Text` in place of the line that predefines `Macro` as 1. Returns whether there is one.
+bool replacePredefined(clang::Preprocessor &PP, const std::string &Macro, const std::string &Text);
 
 // The steps of `impersonate`, each in a file of its own.
 

@@ -1,6 +1,7 @@
 #include "checkers/parse/Sharing.h"
 
 #include "checkers/parse/Files.h"
+#include "checkers/parse/Impersonation.h"
 #include "checkers/support/Compat.h"
 #include "frontend/unit/opening.h"
 #include "host/process.h"
@@ -27,7 +28,6 @@ public:
   void HandlePragma(Preprocessor &PP, PragmaIntroducer Introducer, Token &Name) override;
 
 private:
-  void useMacros();
   void goOn(size_t LinesRead);
   void enterSharedLines(size_t LinesRead);
   void checkNeighbours();
@@ -139,21 +139,13 @@ void Divider::goOn(size_t LinesRead) {
     enterUnit(LinesRead);
 }
 
-void Divider::useMacros() {
-  std::string Text = PP.getPredefines();
-  const std::string Place = "#define " STRUCTDB_MACROS_PLACE " 1\n";
-  size_t At = Text.find(Place);
-  if (At == std::string::npos)
-    leaveBatch();
-  PP.setPredefines(Text.replace(At, Place.size(), Batch.first->macros));
-}
-
 void Divider::start() {
   for (const structdb_batch_unit &Unit : ArrayRef<structdb_batch_unit>(Batch.first, Batch.count))
     RoomBytes = std::max(RoomBytes, Unit.size_bytes + sizeof "#pragma \n" + sizeof DividerName);
   SM.setMainFileID(SM.createFileID(llvm::WritableMemoryBuffer::getNewUninitMemBuffer(RoomBytes)));
   structdb_batch_divide(&Batch);
-  useMacros();
+  if (!replacePredefined(PP, STRUCTDB_MACROS_PLACE, Batch.first->macros))
+    leaveBatch();
   goOn(0);
 }
 

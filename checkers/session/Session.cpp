@@ -99,7 +99,8 @@ bool Session::open(GError **Error) {
     return false;
   Preprocessor &PP = CI.getPreprocessor();
   ASTContext &Ctx = CI.getASTContext();
-  hideAnalyzerMacro(PP);
+  // The analyzer's own macro must not choose members that the real build does not have.
+  replacePredefined(PP, "__clang_analyzer__", "");
   bool Preprocessed =
       Profile ? Profile->is_preprocessed : CI.getFrontendOpts().Inputs.front().isPreprocessed();
   auto Guess = KnowsCompiler ? nullptr : std::make_unique<CompilerDependence>(CI, *Owners);
