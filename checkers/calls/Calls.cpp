@@ -24,7 +24,7 @@ public:
     if (!Declaration)
       return true;
     bool IsScope = isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(Declaration);
-    if (!IsScope && !isOwn(Declaration))
+    if (!IsScope && !Names.isOwn(Declaration))
       return true;
     return RecursiveASTVisitor::TraverseDecl(Declaration);
   }
@@ -47,8 +47,6 @@ public:
   }
 
 private:
-  bool isOwn(const Decl *Declaration) const { return Names.isOwn(Declaration); }
-
   std::string label(const NamedDecl *Function);
   std::string identity(const NamedDecl *Function);
   structdb_function *node(const NamedDecl *Function);
@@ -121,7 +119,7 @@ void CallCollector::call(const NamedDecl *Callee) {
   if (Function && Function->getDefinition())
     Callee = Function->getDefinition();
   bool Generated = Function && isGenerated(cast<FunctionDecl>(Callee));
-  if (isOwn(Callee) && !Generated)
+  if (Names.isOwn(Callee) && !Generated)
     structdb_function_add_call(Caller, node(Callee));
 }
 

@@ -101,7 +101,7 @@ static bool hasDisputedBase(const Decl *Declaration) {
 
 const char *Measurer::dependence(const Decl *Declaration) {
   const auto *Field = dyn_cast<FieldDecl>(Declaration);
-  if (!Field && Guess->isInCompilersHeader(Declaration))
+  if (!Field && Guess->isInCompilersHeader(Declaration->getLocation()))
     return structdb_doubt_of_dependence(STRUCTDB_DEPENDS_ON_HEADER);
   if (!Field && Guess->usesCompilersMacros(Declaration))
     return structdb_doubt_of_dependence(STRUCTDB_DEPENDS_ON_MACRO);

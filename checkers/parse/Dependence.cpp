@@ -18,13 +18,9 @@ CompilerDependence::CompilerDependence(CompilerInstance &CI, Ownership &Owners)
       IsBareMetal(CI.getTarget().getTriple().getOS() == llvm::Triple::UnknownOS) {}
 
 // On a system with one C library, only the compiler's private headers differ.
-bool CompilerDependence::isCompilersHeader(SourceLocation Loc) const {
+bool CompilerDependence::isInCompilersHeader(SourceLocation Loc) const {
   StringRef File = Loc.isValid() ? SM.getFilename(SM.getExpansionLoc(Loc)) : "";
   return !File.empty() && !Owners.isOwn(Loc) && (IsBareMetal || File.contains(ClangFolder));
-}
-
-bool CompilerDependence::isInCompilersHeader(const Decl *Declaration) const {
-  return isCompilersHeader(Declaration->getLocation());
 }
 
 bool CompilerDependence::isPortableLibraryName(const Decl *Declaration) const {
@@ -40,7 +36,7 @@ bool CompilerDependence::isDisputed(const IdentifierInfo *Name, bool WantsValue)
   SourceLocation Defined = Macro ? Macro->getDefinitionLoc() : SourceLocation();
   if (Defined.isInvalid() || SM.isWrittenInBuiltinFile(Defined))
     return !structdb_macro_is_portable({Name->getNameStart(), Macro != nullptr, WantsValue});
-  return isCompilersHeader(Defined) && !structdb_library_name_is_portable(Name->getNameStart());
+  return isInCompilersHeader(Defined) && !structdb_library_name_is_portable(Name->getNameStart());
 }
 
 // Looks into the project's own macros too. A name that is no macro gets no callback of its own.

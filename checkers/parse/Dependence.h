@@ -22,7 +22,7 @@ public:
   bool usesCompilersMacros(const clang::Decl *Declaration) const;
 
   // Whether it is in a header of which GCC would read its own.
-  bool isInCompilersHeader(const clang::Decl *Declaration) const;
+  bool isInCompilersHeader(clang::SourceLocation Loc) const;
 
   // Whether it is a typedef such as uint32_t, which is the same in any C library.
   bool isPortableLibraryName(const clang::Decl *Declaration) const;
@@ -43,7 +43,6 @@ public:
   void PragmaDirective(clang::SourceLocation Loc, clang::PragmaIntroducerKind Introducer) override;
 
 private:
-  bool isCompilersHeader(clang::SourceLocation Loc) const;
   bool isDisputed(const clang::IdentifierInfo *Name, bool WantsValue) const;
   bool hasDisputedWord(llvm::ArrayRef<clang::Token> Words,
                        llvm::DenseSet<const clang::IdentifierInfo *> &Seen) const;

@@ -24,10 +24,10 @@ public:
   llvm::ErrorOr<llvm::vfs::Status> status(const Twine &Path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const Twine &Path) override;
   void convertMainFile();
+  void note(const std::string &Path);
 
 private:
   bool isHidden(StringRef Path) const;
-  void note(const std::string &Path);
   llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> convert(const std::string &Path);
 
   CompilerInstance &CI;
@@ -154,8 +154,7 @@ void watchFiles(CompilerInstance &CI, const structdb_profile *Profile,
   CI.getFileManager().setVirtualFileSystem(View);
   View->convertMainFile();
   for (const auto &Folder : CI.getHeaderSearchOpts().UserEntries)
-    if (Manifest)
-      structdb_manifest_add_place(Manifest, Folder.Path.c_str());
+    View->note(Folder.Path);
 }
 
 } // namespace structdb

@@ -1,5 +1,6 @@
 #include "checkers/parse/Ownership.h"
 
+#include "checkers/parse/Files.h"
 #include "frontend/comments/marks.h"
 #include "frontend/toolchain/search.h"
 #include "host/path.h"
@@ -25,7 +26,7 @@ Ownership::Ownership(const CompilerInstance &CI, std::string Root, const structd
   auto Add = [&](const std::string &Folder) {
     g_ptr_array_add(ToolchainFolders.get(), structdb_path_resolve(Folder.c_str(), nullptr));
   };
-  Add(Options.ResourceDir + "/include");
+  Add(clangFolder(CI));
   if (Profile) {
     structdb_words_extend(ToolchainFolders.get(), Profile->toolchain_folders);
     return;
