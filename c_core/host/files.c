@@ -37,6 +37,10 @@ bool structdb_file_is_xml(const char *name) {
   return g_str_has_suffix(name, ".xml");
 }
 
+bool structdb_file_is_program(const char *path) {
+  return g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
 void structdb_folder_prune(const char *folder, int64_t seconds) {
   g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
   time_t now = time(NULL);

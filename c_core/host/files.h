@@ -13,6 +13,9 @@ bool structdb_files_find(const char *path, bool (*wanted)(const char *name), GPt
 GByteArray *structdb_file_read(const char *path, size_t most_bytes, GError **error);
 bool structdb_file_is_xml(const char *name);
 
+/* Whether it may be run. A folder may not. */
+bool structdb_file_is_program(const char *path);
+
 /* Whether two paths, either of which may be NULL, lead to one regular file. */
 bool structdb_files_are_one(const char *a, const char *b);
 

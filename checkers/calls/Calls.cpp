@@ -53,6 +53,7 @@ private:
   void define(const NamedDecl *Function);
   void call(const NamedDecl *Callee);
   void noteCall(const Stmt *Statement);
+  void destroy(QualType Type);
   void noteUse(QualType Type, bool Written);
   void walk(const Stmt *Statement, bool Written);
 
@@ -134,8 +135,7 @@ void CallCollector::noteCall(const Stmt *Statement) {
   } else if (const auto *Temporary = dyn_cast<CXXBindTemporaryExpr>(Statement)) {
     call(Temporary->getTemporary()->getDestructor());
   } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(Statement)) {
-    const CXXRecordDecl *Class = Delete->getDestroyedType()->getAsCXXRecordDecl();
-    call(Class && Class->hasDefinition() ? Class->getDestructor() : nullptr);
+    destroy(Delete->getDestroyedType());
   } else if (const auto *Message = dyn_cast<ObjCMessageExpr>(Statement)) {
     if (Message->getMethodDecl())
       call(Message->getMethodDecl());
@@ -144,13 +144,17 @@ void CallCollector::noteCall(const Stmt *Statement) {
   } else if (const auto *Locals = dyn_cast<DeclStmt>(Statement)) {
     for (const Decl *Local : Locals->decls()) {
       const auto *Variable = dyn_cast<VarDecl>(Local);
-      const CXXRecordDecl *Class =
-          Variable && Variable->hasLocalStorage()
-              ? Variable->getType()->getBaseElementTypeUnsafe()->getAsCXXRecordDecl()
-              : nullptr;
-      call(Class && Class->hasDefinition() ? Class->getDestructor() : nullptr);
+      if (Variable && Variable->hasLocalStorage())
+        destroy(Variable->getType());
     }
   }
+}
+
+void CallCollector::destroy(QualType Type) {
+  const CXXRecordDecl *Class =
+      Type.isNull() ? nullptr : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (Class && Class->hasDefinition())
+    call(Class->getDestructor());
 }
 
 void CallCollector::noteUse(QualType Type, bool Written) {

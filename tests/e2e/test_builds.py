@@ -30,6 +30,13 @@ def test_make_with_a_report_and_incremental_builds(firmware):
     assert {"added", "uart"} <= names(load("db.xml"))
 
 
+def test_a_folder_on_path_is_not_the_compiler(firmware, monkeypatch):
+    Path("early/arm-none-eabi-gcc").mkdir(parents=True)
+    monkeypatch.setenv("PATH", f"{Path('early').resolve()}:{os.environ['PATH']}")
+    scan_build("sh", "-c", f"{M4} -c motor.c")
+    assert "motor_status" in names(load("db.xml"))
+
+
 def test_a_build_that_was_not_watched_is_not_passed_off_as_whole(firmware):
     run("make -s")
     assert "clean it first" in scan_build("make", status=2).err

@@ -38,6 +38,14 @@ def test_with_none_the_checker_doubts_only_what_depends_on_it():
     assert decode("plain", bytes(8)).records == [{"a": 0, "b": 0}]
 
 
+@pytest.mark.parametrize("flags", ["-D__clang__", "-U__GNUC__", "-D__cplusplus", "-U__BYTE_ORDER__ -D__BYTE_ORDER__=__ORDER_BIG_ENDIAN__"])
+def test_a_commands_macros_do_not_change_what_its_compiler_is(flags):
+    write("unit.c", "struct subject { unsigned char a : 5, b : 5, c : 6; char raw[N]; } used;\n")
+    line = f"{AVR} {flags} -DN=3"
+    assert not doubted(analyze("--target=avr", "-mmcu=atmega328p", compiler=line.replace("=", ":")).db)
+    assert matches("unit.structdb.xml", f"{line} unit.c") == 1
+
+
 @pytest.mark.every_clang
 def test_clang_may_be_named():
     write("unit.c", VALVE)
@@ -55,6 +63,7 @@ def test_clang_may_be_named():
     "enum e { A }; struct subject { char raw[sizeof(enum e)]; };",
     'struct __attribute__((scalar_storage_order("big-endian"))) subject { short v; };',
     "#pragma scalar_storage_order big-endian\nstruct subject { short v; };",
+    '#pragma GCC optimize("single-precision-constant")\nstruct subject { char a[sizeof(1.0)]; };',
     "struct subject { char a;\n#pragma pack(1)\nint b; };",
     "#define ONE 1\n#pragma pack(ONE)\nstruct subject { char a; int b; };",
     "struct subject { char a[(1u << 32 >> 31) + 1 ? 1 : 2]; enum { WIDE = (1u << 32) - 1 } e; };",

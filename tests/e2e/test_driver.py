@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import truth
-from support import AVR, M4, REPO, commands, load, names, record, run, scan, script, size, structdb, write
+from support import AVR, CLANG, M4, REPO, commands, load, names, record, run, scan, script, size, structdb, write
 
 CASES = sorted((REPO / "tests/cases/builds").glob("*.c*"))
 BY_MACRO = "struct subject { char v[N]; };\n"
@@ -130,6 +130,16 @@ def test_the_scans_own_cpath_counts_and_is_not_cached(headers, monkeypatch):
     for folder, expected in [("two", 2), ("three", 3)]:
         monkeypatch.setenv("CPATH", folder)
         assert size(scan(BY_HEADER).db, "subject") == expected
+
+
+@pytest.mark.parametrize("variable, file", [("C_INCLUDE_PATH", "unit.c"), ("CPLUS_INCLUDE_PATH", "unit.cpp"),
+                                            ("OBJC_INCLUDE_PATH", "unit.m"), ("OBJCPLUS_INCLUDE_PATH", "unit.mm")])
+def test_nor_is_the_search_path_of_each_language(variable, file, headers, monkeypatch):
+    write(file, BY_HEADER)
+    for folder, expected in [("two", 2), ("three", 3)]:
+        monkeypatch.setenv(variable, folder)
+        structdb("scan", "--cc", CLANG, file, "-o", "db.xml")
+        assert size(load("db.xml"), "subject") == expected
 
 
 def test_a_compile_database_made_on_windows():

@@ -93,6 +93,13 @@ protocols:
 """
 
 
+def test_a_macro_with_two_values_is_no_constant():
+    for number in (1, 2):
+        write(f"unit{number}.c", f"#define ERR_A {number}\nstruct fault {{ char code; /* structdb: enum=ERR_* */\n}};\nstruct plain {{ char x; }};")
+    structdb("scan", "--cc", M4, "unit1.c", "unit2.c", "-o", "db.xml")
+    assert "ERR_A" in decode("plain", b"\1\2", "--where", "x == ERR_A", status=2).err
+
+
 def test_a_list_has_a_table_of_its_own():
     configure(SKY, "")
     structdb("decode", "db.xml", "p", "--hex", "--split", "out", stdin="aa 08 02 07 30 00 09 31 01 03  aa 02 00 01  aa 05 01 04 02 00 02")

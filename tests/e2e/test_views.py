@@ -107,10 +107,12 @@ struct D : B { D() : B(f('x')) {} int operator+(int) { return get(); } };
 template <typename T> T twice(T t) { return f(t); }
 }
 int run() { n::B b(1); auto l = [] { return n::twice(1); }; return l(); }
+void drop(n::B (*rows)[3]) { delete[] rows; }
 """)
     assert calls("a.cpp", "-o", "-") == {
         ("n::f(char)", "n::f(int)"), ("n::D::D()", "n::B::B(int)"), ("n::D::D()", "n::f(char)"), ("n::D::operator+(int)", "n::B::get() const"),
-        ("n::twice<int>(int)", "n::f(int)"), ("run()", "n::B::B(int)"), ("run()", "n::B::~B()"), ("run()", "n::twice<int>(int)")}
+        ("n::twice<int>(int)", "n::f(int)"), ("run()", "n::B::B(int)"), ("run()", "n::B::~B()"), ("run()", "n::twice<int>(int)"),
+        ("drop(n::B (*)[3])", "n::B::~B()")}
 
 
 @pytest.mark.every_clang

@@ -1,5 +1,7 @@
 #include "frontend/layout/portable.h"
 
+#include "frontend/layout/pragma.h"
+
 #define DOUBT(what)                                                                                \
   "no compiler was named, and GCC and Clang may differ in " what                                   \
   "; name the firmware's with the checker's option Compiler, or 'compiler:' in structdb.yaml"
@@ -70,7 +72,9 @@ bool structdb_library_name_is_portable(const char *name) {
 bool structdb_pragma_is_portable(const char *words) {
   /* Only Clang expands a macro in `pack`. Only GCC has the others. */
   static pattern differing = {"pack \\( ((push|pop) , )?(?!push |pop )[A-Za-z_]\\w* \\).*|"
-                              "scalar_storage_order .*|GCC optimize.*(pack-struct|short-).*",
+                              "scalar_storage_order .*",
                               NULL};
-  return !matches(&differing, words);
+  bool sets_layout_option =
+      g_str_has_prefix(words, "GCC optimize") && structdb_names_layout_option(words);
+  return !sets_layout_option && !matches(&differing, words);
 }

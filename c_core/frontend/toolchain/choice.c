@@ -56,12 +56,13 @@ static void add_path(GPtrArray *list, const char *flag, const char *path, const 
   structdb_words_add(list, flag, needs_folder ? whole : path, NULL);
 }
 
-static void sort_macros(structdb_compiler_choice *choice, structdb_compilation *compilation) {
+static void sort_macros(structdb_compiler_choice *choice, const structdb_compilation *compilation,
+                        GPtrArray *definitions) {
   const GPtrArray *macros = compilation->macros;
   for (size_t i = 0; i < macros->len; i += 2) {
     const char *flag = macros->pdata[i];
     if (!strcmp(flag, "-D") || !strcmp(flag, "-U"))
-      structdb_words_add(compilation->machine, flag, macros->pdata[i + 1], NULL);
+      structdb_words_add(definitions, flag, macros->pdata[i + 1], NULL);
     else
       add_path(choice->forced_files, flag, macros->pdata[i + 1], compilation->invocation->folder);
   }
@@ -73,10 +74,13 @@ static bool probe(structdb_compiler_choice *choice, const structdb_invocation *i
       structdb_compilation_resolve(invocation, language, error);
   if (!compilation)
     return false;
-  sort_macros(choice, compilation);
+  g_autoptr(GPtrArray) definitions = structdb_words_new();
+  sort_macros(choice, compilation, definitions);
   choice->profile = structdb_profile_probe(compilation, error);
   g_autoptr(GPtrArray) folders = structdb_words_new();
-  if (!choice->profile || !structdb_search_learn(choice->profile, compilation, folders, error))
+  if (!choice->profile ||
+      !structdb_profile_define(choice->profile, definitions, invocation->folder, error) ||
+      !structdb_search_learn(choice->profile, compilation, folders, error))
     return false;
   for (size_t i = 0; i < folders->len; i += 2)
     add_path(choice->folders, folders->pdata[i], folders->pdata[i + 1],

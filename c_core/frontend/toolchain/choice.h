@@ -25,7 +25,7 @@ typedef struct structdb_compiler_choice {
   bool is_known;             /* something names the compiler */
   structdb_profile *profile; /* NULL if nothing does, or if it is this Clang with its own flags */
   /* Each list has a flag and its path in turn: -I or -iquote, and -include or -imacros. The
-   * command's -D and -U are among the profile's macros. */
+   * command's -D and -U are among the profile's visible macros. */
   GPtrArray *folders, *forced_files;
   bool replaces_clangs_flags; /* Clang was given only a part of that same command */
 } structdb_compiler_choice;

@@ -3,6 +3,7 @@
 #include "frontend/toolchain/flag_table.h"
 #include "frontend/toolchain/launcher.h"
 #include "frontend/toolchain/response.h"
+#include "host/files.h"
 #include "host/glob.h"
 #include "host/path.h"
 #include "host/process.h"
@@ -142,7 +143,7 @@ static char *locate(const structdb_invocation *self, const char *compiler) {
   for (char **folder = folders; *folder; folder++) {
     g_autofree char *joined = g_build_filename(**folder ? *folder : ".", compiler, NULL);
     g_autofree char *path = g_canonicalize_filename(joined, self->folder);
-    if (g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (structdb_file_is_program(path))
       return g_steal_pointer(&path);
   }
   return g_strdup(compiler);

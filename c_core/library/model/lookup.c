@@ -126,7 +126,8 @@ bool structdb_db_enumerator(const structdb_db *db, const char *name, uint64_t *v
     const structdb_item *item = structdb_enum_item(structdb_db_type(db, i), name);
     if (!item)
       continue;
-    if (is_found && *value != item->value)
+    if ((is_found && *value != item->value) ||
+        structdb_item_has_other_value(structdb_db_type(db, i), item))
       return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
                               "the enumerator %s has more than one value; give the number", name);
     is_found = true;
@@ -141,4 +142,11 @@ const structdb_item *structdb_enum_item(const structdb_type *type, const char *n
     if (!strcmp(type->items[i].name, name))
       return &type->items[i];
   return NULL;
+}
+
+bool structdb_item_has_other_value(const structdb_type *type, const structdb_item *item) {
+  for (size_t i = 0; i < type->item_count; i++)
+    if (type->items[i].value != item->value && !strcmp(type->items[i].name, item->name))
+      return true;
+  return false;
 }

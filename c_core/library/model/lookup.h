@@ -21,5 +21,8 @@ bool structdb_db_enumerator(const structdb_db *db, const char *name, uint64_t *v
 /* NULL if the type has no such enumerator. */
 const structdb_item *structdb_enum_item(const structdb_type *type, const char *name);
 
+/* In an enum of macros, units may give one name several values. */
+bool structdb_item_has_other_value(const structdb_type *type, const structdb_item *item);
+
 G_END_DECLS
 #endif

@@ -162,6 +162,9 @@ bool structdb_peek_find_enumerator(const structdb_db *db, const char *name,
     const structdb_item *item = structdb_enum_item(type, own);
     if (!item || !is_in_scope(type, own, name))
       continue;
+    if (structdb_item_has_other_value(type, item))
+      return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
+                              "the macro %s has another value in some units", own);
     if (found->item && found->item->value != item->value)
       return structdb_fail_as(error, STRUCTDB_ERROR_AMBIGUOUS,
                               "'%s' is ambiguous: '%s' and '%s' each have it; give ENUM::%s", name,

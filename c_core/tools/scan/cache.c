@@ -1,4 +1,5 @@
 #include "tools/scan/cache.h"
+#include "tools/scan/setup.h"
 
 #include "host/files.h"
 #include "host/process.h"
@@ -88,8 +89,7 @@ void structdb_cache_close(structdb_cache *cache) {
 
 char *structdb_cache_path(const structdb_cache *cache, const GPtrArray *command, const char *folder,
                           const GPtrArray *environment) {
-  static const char *const variables[] = {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
-                                          "OBJC_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"};
+  static const char *const variables[] = {STRUCTDB_INCLUDE_VARIABLES, "CCC_OVERRIDE_OPTIONS"};
   g_autoptr(GString) key = g_string_new(folder);
   for (size_t i = 0; i < command->len; i++)
     g_string_append(g_string_append_c(key, '\0'), command->pdata[i]);

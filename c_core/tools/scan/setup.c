@@ -202,8 +202,7 @@ static void impersonate(structdb_setups *self, const structdb_unit *unit, struct
   if (!compilation->is_preprocessed)
     add_macros(setup, compilation->macros);
   /* What these mean to the real compiler is in the flags already. */
-  structdb_words_add(setup->environment, "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
-                     "OBJC_INCLUDE_PATH", "OBJCPLUS_INCLUDE_PATH", NULL);
+  structdb_words_add(setup->environment, STRUCTDB_INCLUDE_VARIABLES, NULL);
 }
 
 const structdb_setup *structdb_setups_find(structdb_setups *setups, const structdb_unit *unit) {

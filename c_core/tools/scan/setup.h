@@ -9,6 +9,10 @@
 #include "frontend/toolchain/profile.h"
 #include "tools/scan/units.h"
 
+/* The environment variables that add folders to a compiler's search for headers. */
+#define STRUCTDB_INCLUDE_VARIABLES                                                                 \
+  "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH", "OBJCPLUS_INCLUDE_PATH"
+
 typedef struct structdb_setup {
   GPtrArray *flags;
   /* For a batch: `flags` less the macros that may differ among its units, and those as directives.

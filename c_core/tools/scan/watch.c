@@ -1,4 +1,5 @@
 #include "frontend/toolchain/launcher.h"
+#include "host/files.h"
 #include "host/path.h"
 #include "tools/scan/build.h"
 #include "tools/scan/toolchain.h"
@@ -17,7 +18,7 @@ static char *locate(const char *compiler) {
   for (char **folder = folders; *folder; folder++) {
     g_autofree char *path = g_build_filename(*folder, name, NULL);
     g_autofree char *real = structdb_path_resolve(path, NULL);
-    if (**folder && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) && !structdb_is_launcher(real))
+    if (**folder && structdb_file_is_program(path) && !structdb_is_launcher(real))
       return g_canonicalize_filename(path, NULL);
     if (folder == folders && **folder && !g_file_test(path, G_FILE_TEST_EXISTS))
       break;
@@ -48,7 +49,7 @@ static char **set_compilers(char **environment, const char *path) {
   for (size_t i = 0; i < G_N_ELEMENTS(twins); i++) {
     g_autofree char *other = twin(path, twins[i][0], twins[i][1]);
     add_identity(identities, other);
-    if (other && g_file_test(other, G_FILE_TEST_IS_EXECUTABLE))
+    if (other && structdb_file_is_program(other))
       environment = g_environ_setenv(environment, is_cxx ? "CC" : "CXX", other, FALSE);
   }
   return g_environ_setenv(environment, "STRUCTDB_RECORD_COMPILERS", identities->str, TRUE);
