@@ -22,6 +22,14 @@ bool structdb_store_write(GVariant *value, const char *path, GError **error) {
   return structdb_output_commit(&output, error);
 }
 
+char *structdb_store_add(GVariant *value, const char *folder, const char *extension,
+                         GError **error) {
+  g_autofree char *hash =
+      structdb_content_hash(g_variant_get_data(value), g_variant_get_size(value));
+  g_autofree char *path = g_strdup_printf("%s/%s.%s", folder, hash, extension);
+  return structdb_store_write(value, path, error) ? g_steal_pointer(&path) : NULL;
+}
+
 GVariant *structdb_store_read(const char *path, const char *type, GError **error) {
   g_autofree char *contents = NULL;
   gsize size_bytes = 0;

@@ -10,6 +10,11 @@ G_BEGIN_DECLS
 /* Takes a floating `value`. The file appears whole, but is not waited for. */
 bool structdb_store_write(GVariant *value, const char *path, GError **error);
 
+/* The same into `folder`, under a name made of its contents and `extension`. The caller frees the
+ * path. */
+char *structdb_store_add(GVariant *value, const char *folder, const char *extension,
+                         GError **error);
+
 /* Fails unless the file is whole and unchanged. `type` is a GVariant type string. */
 GVariant *structdb_store_read(const char *path, const char *type, GError **error);
 

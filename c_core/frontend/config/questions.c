@@ -183,10 +183,8 @@ bool structdb_questions_write(const structdb_questions *questions, const char *f
                                    structdb_store_words(questions->terms),
                                    structdb_store_words(questions->patterns),
                                    structdb_store_words(questions->types));
-  g_autofree char *hash =
-      structdb_content_hash(g_variant_get_data(stored), g_variant_get_size(stored));
-  *path = g_strdup_printf("%s/%s.questions", folder, hash);
-  return structdb_store_write(stored, *path, error);
+  *path = structdb_store_add(stored, folder, "questions", error);
+  return *path != NULL;
 }
 
 structdb_questions *structdb_questions_read(const char *path, GError **error) {

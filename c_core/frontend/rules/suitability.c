@@ -1,5 +1,6 @@
 #include "frontend/rules/suitability.h"
 #include "library/base/text.h"
+#include "library/decode/bits.h"
 #include "library/expression/expression.h"
 #include "library/protocol/catalogue.h"
 
@@ -48,8 +49,7 @@ static bool check_reference(const checker *self, const char *key, const char *hi
 
 /* With either sign: 255 and -1 both fit in 8 bits. */
 static bool fits(uint64_t value, unsigned width_bits) {
-  uint64_t mask = width_bits < 64 ? (UINT64_C(1) << width_bits) - 1 : UINT64_MAX;
-  return structdb_case_matches(value, value & mask, width_bits);
+  return structdb_case_matches(value, value & structdb_low_bits(width_bits), width_bits);
 }
 
 static bool cases_fit(const structdb_type *readings, unsigned width_bits) {

@@ -51,10 +51,7 @@ char *structdb_profile_write(const structdb_profile *profile, const char *folder
       structdb_store_words(profile->program), structdb_store_words(profile->flags),
       structdb_store_words(profile->environment), &facts, profile->dialect,
       profile->is_preprocessed);
-  g_autofree char *hash =
-      structdb_content_hash(g_variant_get_data(stored), g_variant_get_size(stored));
-  g_autofree char *path = g_strdup_printf("%s/%s.profile", folder, hash);
-  return structdb_store_write(stored, path, error) ? g_steal_pointer(&path) : NULL;
+  return structdb_store_add(stored, folder, "profile", error);
 }
 
 structdb_profile *structdb_profile_read(const char *path, GError **error) {

@@ -42,7 +42,7 @@ static bool parse_numbers(const char *answer, unsigned width_bytes, bool big_end
       continue;
     if (used == size_bytes ||
         !g_ascii_string_to_unsigned(*word + (g_str_has_prefix(*word, "0x") ? 2 : 0), 16, 0,
-                                    (UINT64_C(1) << 8 * width_bytes) - 1, &number, NULL))
+                                    structdb_low_bits((uint64_t)width_bytes * 8), &number, NULL))
       return false;
     for (unsigned i = 0; i < width_bytes; i++)
       into[used++] = (uint8_t)(number >> 8 * (big_endian ? width_bytes - 1 - i : i));

@@ -55,7 +55,7 @@ static void write_control(GString *lua, const structdb_control *control) {
 
 /* Each as the selector's bits, with no sign. */
 static void write_cases(GString *lua, const structdb_case_hint *cases, unsigned width_bits) {
-  uint64_t mask = width_bits < 64 ? (UINT64_C(1) << width_bits) - 1 : UINT64_MAX;
+  uint64_t mask = structdb_low_bits(width_bits);
   structdb_lua_flag(lua, "is_default", cases->is_default);
   g_string_append(lua, "cases={");
   for (size_t i = 0; i < cases->value_count; i++)

@@ -136,7 +136,7 @@ static void convert(integer *a, integer *b) {
   unsigned width_bits = MAX(a->width_bits, b->width_bits);
   bool is_signed =
       (a->is_signed || a->width_bits < width_bits) && (b->is_signed || b->width_bits < width_bits);
-  uint64_t mask = is_signed || width_bits == 64 ? UINT64_MAX : (UINT64_C(1) << width_bits) - 1;
+  uint64_t mask = is_signed ? UINT64_MAX : structdb_low_bits(width_bits);
   *a = (integer){a->bits & mask, width_bits, is_signed};
   *b = (integer){b->bits & mask, width_bits, is_signed};
 }

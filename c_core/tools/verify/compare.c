@@ -1,5 +1,6 @@
 #include "tools/verify/compare.h"
 
+#include "library/decode/bits.h"
 #include "library/model/query.h"
 
 #include <dwarf.h>
@@ -321,7 +322,7 @@ static void compare_items(const structdb_comparison *self, const structdb_type *
     g_hash_table_insert(left, (char *)type->items[i].name, &type->items[i]);
   compare_sign(self, type, entry);
   /* DWARF does not say whether a constant is signed, so only the enum's own bits count. */
-  uint64_t mask = type->size_bytes < 8 ? (UINT64_C(1) << 8 * type->size_bytes) - 1 : UINT64_MAX;
+  uint64_t mask = structdb_low_bits(8 * type->size_bytes);
   size_t index = 0;
   Dwarf_Die child;
   for (int end = dwarf_child(entry, &child); !end; end = dwarf_siblingof(&child, &child)) {
