@@ -7,7 +7,6 @@
 #include "cli/source.h"
 #include "tools/encode/lines.h"
 #include <inttypes.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum { MAX_TRAILER_BYTES = 1 << 26 };

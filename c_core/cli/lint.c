@@ -5,7 +5,6 @@
 #include "host/process.h"
 #include "library/base/text.h"
 #include "library/model/lookup.h"
-#include "library/model/query.h"
 
 typedef struct request {
   char *baseline, *new_baseline, *sarif, *database;

@@ -1,7 +1,5 @@
 #include "host/source_names.h"
 
-#include <string.h>
-
 typedef enum file_kind { HEADER, SOURCE, PREPROCESSED, ASSEMBLY } file_kind;
 
 typedef struct extension {

@@ -6,7 +6,6 @@
 #include "library/base/nearest.h"
 #include "library/base/text.h"
 #include "library/expression/expression.h"
-#include "library/expression/path.h"
 #include "library/model/hint_keys.h"
 #include "library/protocol/catalogue.h"
 

@@ -7,7 +7,6 @@
 #include "host/process.h"
 #include "ready_made.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { MAX_FILE_BYTES = 16 << 20, MAX_FILES = 100 };

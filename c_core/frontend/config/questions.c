@@ -5,7 +5,6 @@
 #include "frontend/config/setting.h"
 #include "host/process.h"
 #include "host/store.h"
-#include "library/base/hash.h"
 #include "library/base/text.h"
 #include "library/model/lookup.h"
 #include "library/model/protocol_keys.h"

@@ -1,6 +1,5 @@
 /* Rules for structs that go on the wire, and for all that they hold. */
 #include "frontend/rules/finding.h"
-#include "library/base/text.h"
 #include "library/model/query.h"
 #include "library/model/sent.h"
 

@@ -2,7 +2,6 @@
 #include "frontend/toolchain/profile.h"
 #include "host/process.h"
 #include "host/store.h"
-#include "library/base/hash.h"
 
 #define STORED_TYPE "(ayayayayaayaayaayaayaaya(ayu)ub)"
 #define STORED_PARTS "(^ay^ay^ay^ay@aay@aay@aay@aay@aaya(ayu)ub)"

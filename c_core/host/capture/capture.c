@@ -1,6 +1,5 @@
 #include "host/capture/capture.h"
 
-#include <inttypes.h>
 #include <pcap/pcap.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,7 +1,6 @@
 #include "host/capture/ports.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "library/base/text.h"
 

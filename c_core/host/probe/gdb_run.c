@@ -2,7 +2,6 @@
 
 #include "host/signals.h"
 
-#include <string.h>
 #include <unistd.h>
 
 /* A server that is going to answer while its target runs does so at once. */

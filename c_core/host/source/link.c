@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "library/base/fail.h"
-#include "library/base/text.h"
 #include "library/packets/queue.h"
 
 enum { READ_BYTES = 65536, GREETING_MS = 10000, SEND_MS = 200 };

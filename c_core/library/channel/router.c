@@ -1,8 +1,6 @@
 #include "library/channel/router.h"
 #include "library/packets/queue.h"
 
-#include <string.h>
-
 enum { MOST_CHANNELS = 4096 }; /* beyond this, the one that has been silent longest ends */
 
 typedef struct route {

@@ -1,7 +1,6 @@
 #include "library/decode/decoder.h"
 
 #include "library/print/template.h"
-#include <inttypes.h>
 
 static bool choose_fields(structdb_decoder *decoder, const char *fields, GError **error) {
 

@@ -6,7 +6,6 @@
 #include "library/model/query.h"
 #include "library/print/quote.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct planner {

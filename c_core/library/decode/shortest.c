@@ -6,7 +6,6 @@
 
 #include "library/decode/digits.h"
 #include <gmp.h>
-#include <math.h>
 
 /* The compiler makes one copy for floats and one for doubles. */
 #define FOR_EACH_WIDTH __attribute__((always_inline)) static inline

@@ -3,8 +3,6 @@
 #include "library/model/model.h"
 #include "library/model/variable.h"
 
-#include <string.h>
-
 const char *const structdb_encoding_names[STRUCTDB_ENCODING_COUNT] = {
     NULL,    "signed", "unsigned", "bool",     "signed-char", "unsigned-char",
     "float", "x87",    "bfloat",   "arm-half", "opaque"};

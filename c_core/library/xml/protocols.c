@@ -1,6 +1,5 @@
 #include "library/xml/protocols.h"
 
-#include "library/base/text.h"
 #include "library/xml/attributes.h"
 
 #include <string.h>

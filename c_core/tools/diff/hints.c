@@ -4,7 +4,6 @@
 #include "tools/diff/expressions.h"
 #include "tools/diff/uses.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 void structdb_diff_note_hint(const structdb_pairing *pairing, const structdb_leaf *new,

@@ -5,7 +5,6 @@
 #include "tools/diff/renames.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 enum { MAX_LEAVES = 1 << 20 };
 

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
 void structdb_lua_text(GString *lua, const char *key, const char *text) {
   if (!text)

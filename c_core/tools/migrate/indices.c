@@ -1,7 +1,6 @@
 #include "tools/migrate/indices.h"
 
 #include "library/model/lookup.h"
-#include "library/model/query.h"
 #include "tools/diff/conventions.h"
 #include "tools/diff/renames.h"
 

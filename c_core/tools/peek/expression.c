@@ -1,6 +1,5 @@
 #include "tools/peek/expression.h"
 
-#include "library/model/query.h"
 #include "tools/peek/arithmetic.h"
 #include "tools/peek/lists.h"
 #include "tools/peek/operators.h"

@@ -2,7 +2,6 @@
 
 #include "host/elf.h"
 #include "host/process.h"
-#include "library/model/query.h"
 #include "tools/diff/groups.h"
 #include "tools/peek/constants.h"
 #include "tools/verify/compare.h"

@@ -2,7 +2,6 @@
 
 #include "host/files.h"
 #include "host/process.h"
-#include "library/base/text.h"
 #include "tools/scan/confirm_cache.h"
 #include "tools/scan/debug_build.h"
 

@@ -3,7 +3,6 @@
 #include "host/process.h"
 #include "host/store.h"
 
-#include <inttypes.h>
 #include <sys/stat.h>
 #include <utime.h>
 

@@ -1,7 +1,6 @@
 #include "tools/scan/jobs.h"
 
 #include "host/path.h"
-#include "host/process.h"
 #include "library/model/merge.h"
 #include "library/xml/xml.h"
 #include "tools/scan/advice.h"

@@ -5,7 +5,6 @@
 #include "frontend/config/questions.h"
 #include "frontend/unit/manifest.h"
 #include "host/output.h"
-#include "host/path.h"
 #include "host/process.h"
 #include "library/base/hash.h"
 #include "library/base/text.h"

@@ -2,7 +2,6 @@
 #include "host/path.h"
 #include "host/source_names.h"
 #include "library/base/text.h"
-#include "library/model/query.h"
 #include "tools/verify/verify.h"
 
 #include <inttypes.h>

@@ -2,9 +2,6 @@
 #include "host/dot.h"
 #include "tools/views/views.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 enum { MAX_EDGE_NAMES = 3 };
 
 typedef struct edge {
