@@ -47,6 +47,10 @@ static void takeCommandsFlags(CompilerInstance &CI, const structdb_compiler_choi
   });
   const PreprocessorOptions &Given = CI.getPreprocessorOpts();
   std::string Text = CI.getPreprocessor().getPredefines();
+  // Clang's own -D and -U come after the command's, and so have the last word.
+  size_t MarkerEnd = Text.find('\n', Text.find(CommandLineMarker));
+  if (MarkerEnd != std::string::npos)
+    Text.insert(MarkerEnd + 1, Choice.directives->str);
   forEachPair(Choice.forced_files, [&](StringRef Flag, const std::string &File) {
     bool WantsMacros = Flag == "-imacros";
     bool IsGiven =
@@ -123,13 +127,22 @@ static void useFolders(CompilerInstance &CI, const structdb_profile &Profile) {
   Options.UseStandardCXXIncludes = false;
   std::string Own = clangFolder(CI);
   Owned<GPtrArray> Folders(structdb_words_new());
-  structdb_impersonation_folders(&Profile, Own.c_str(), Folders.get());
+  // The compiler may be this very Clang, whose headers then need no stand-ins.
+  bool HasOwnHeaders =
+      std::any_of(Profile.folders->pdata, Profile.folders->pdata + Profile.folders->len,
+                  [&](const void *Folder) {
+                    return llvm::sys::fs::equivalent(static_cast<const char *>(Folder), Own);
+                  });
+  if (HasOwnHeaders)
+    structdb_words_extend(Folders.get(), Profile.folders);
+  else
+    structdb_impersonation_folders(&Profile, Own.c_str(), Folders.get());
   for (size_t I = 0; I < Folders->len; ++I)
     Options.AddPath(static_cast<const char *>(Folders->pdata[I]), frontend::System,
                     /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
   ApplyHeaderSearchOptions(CI.getPreprocessor().getHeaderSearchInfo(), Options, CI.getLangOpts(),
                            CI.getTarget().getTriple());
-  for (const char *const *Name = structdb_standard_headers; *Name; ++Name)
+  for (const char *const *Name = structdb_standard_headers; *Name && !HasOwnHeaders; ++Name)
     compat::replaceFile(CI, Own + "/" + *Name, adopt(structdb_impersonation_header(*Name)));
 }
 

@@ -86,6 +86,8 @@ std::string Session::unitName() const {
 bool Session::open(GError **Error) {
   Root = adopt(Chosen.Root.empty() ? structdb_path_project_root(".")
                                    : structdb_path_resolve(Chosen.Root.c_str(), nullptr));
+  // The analyzer's own macro must not choose members that the real build does not have.
+  replacePredefined(CI.getPreprocessor(), "__clang_analyzer__", "");
   if (!leaveFailureMarker(Error) ||
       !structdb_rules_parse(Chosen.Disable.c_str(), &Disabled, Error) || !readBatch(Error) ||
       !readConfig(Error) || !findCompiler(Error))
@@ -99,8 +101,6 @@ bool Session::open(GError **Error) {
     return false;
   Preprocessor &PP = CI.getPreprocessor();
   ASTContext &Ctx = CI.getASTContext();
-  // The analyzer's own macro must not choose members that the real build does not have.
-  replacePredefined(PP, "__clang_analyzer__", "");
   bool Preprocessed =
       Profile ? Profile->is_preprocessed : CI.getFrontendOpts().Inputs.front().isPreprocessed();
   auto Guess = KnowsCompiler ? nullptr : std::make_unique<CompilerDependence>(CI, *Owners);

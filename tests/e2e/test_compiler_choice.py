@@ -1,4 +1,5 @@
 """Where the firmware's compiler comes from, and what happens if nothing names it."""
+import json
 import shlex
 from pathlib import Path
 
@@ -44,6 +45,27 @@ def test_a_commands_macros_do_not_change_what_its_compiler_is(flags):
     line = f"{AVR} {flags} -DN=3"
     assert not doubted(analyze("--target=avr", "-mmcu=atmega328p", compiler=line.replace("=", ":")).db)
     assert matches("unit.structdb.xml", f"{line} unit.c") == 1
+
+
+@pytest.mark.every_clang
+@pytest.mark.parametrize("flags, members", [
+    ("'-D__has_feature(x)=1'", "#if __has_feature(any)\nint more;\n#endif"), ("-U__has_attribute", "#ifdef __has_attribute\nint more;\n#endif"),
+    ("'-DF(x)=x' -UF", "#ifdef F\nint more;\n#endif"), ("-D__clang_analyzer__", "#ifdef __clang_analyzer__\nint more;\n#endif"),
+    ("-D__int24=long", "__int24 more;"), ("-D_Float32=double", "_Float32 more;"), ("-Dnoreturn= -Dsection=3", "char more[section];"),
+    ("'-DA=1\nB' -DB=5", "char more[A + B];"), ("'-DA=\\' -DB=5", "char more[B];")])
+def test_a_commands_macros_mean_what_they_do_to_its_compiler(flags, members):
+    write("unit.c", f"struct subject {{ char a;\n{members}\n}} used;\n")
+    line = f"{M4} {flags} -w"
+    write("compile_commands.json", json.dumps([{"directory": str(Path.cwd()), "file": "unit.c", "arguments": shlex.split(f"{line} -c unit.c")}]))
+    assert not doubted(analyze(*ARM).db)
+    assert matches("unit.structdb.xml", f"{line} unit.c") == 1
+
+
+@pytest.mark.every_clang
+def test_the_checkers_own_clang_may_be_named_by_its_path():
+    write("unit.c", "#include <stddef.h>\n#include <stdint.h>\n#include <stdlib.h>\nstruct subject { char a; size_t n; int_fast16_t f; } used;\n")
+    assert not doubted(analyze(compiler=str(CLANG)).db)
+    assert matches("unit.structdb.xml", f"{CLANG} unit.c") >= 1
 
 
 @pytest.mark.every_clang

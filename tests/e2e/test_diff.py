@@ -250,6 +250,31 @@ def test_a_key_that_reads_the_same_place_another_way(key, member, status):
     structdb("diff", "old.xml", "db.xml", "--messages", status=status)
 
 
+CLOCKS = """#include <stdint.h>
+struct head { union {
+  int32_t ticks, same; float real; _Accum fixed;
+  int32_t later; /* structdb: offset=100 */
+  int32_t maybe; /* structdb: none=2 */
+} u; };
+struct a { uint8_t volts; };
+"""
+
+
+@pytest.mark.parametrize("member", ["same", "real", "fixed", "later", "maybe"])
+def test_a_time_that_reads_the_same_bits_another_way(member):
+    for each in ("ticks", member):
+        run("touch db.xml && mv db.xml old.xml")
+        configure(f"protocols:\n  link: {{header: head, time: u.{each}, messages: [{{type: a}}]}}\n", CLOCKS)
+    structdb("diff", "old.xml", "db.xml", "--messages", status=int(member != "same"))
+
+
+@pytest.mark.parametrize("path, status", [("same", 0), ("real", 1), ("bytes[0]", 1)])
+def test_a_count_that_moves_to_what_cannot_count(path, status):
+    first = "byte" if "[" in path else "word"
+    source = "struct s { union { unsigned word, same; float real; char byte, bytes[4]; } u; char v[4]; /* structdb: count=u.%s */\n};"
+    diff(source % first, source % path, status=status)
+
+
 def test_with_no_protocol_the_header_is_given_by_name():
     diff(BASE, BASE.replace("int s;", "float s;"), status=1)
     assert "header is not covered" in structdb("diff", "old.xml", "new.xml", "--messages").err

@@ -142,6 +142,13 @@ def test_nor_is_the_search_path_of_each_language(variable, file, headers, monkey
         assert size(load("db.xml"), "subject") == expected
 
 
+@pytest.mark.parametrize("cc", [M4, "clang-19"])
+def test_a_newline_in_a_flag_loses_no_later_flag(cc):
+    write("unit.c", "struct subject { char v[A + B + sizeof(C)]; };")
+    structdb("scan", "--cc", cc, "unit.c", "-o", "db.xml", "--", "-DA=1\n more", '-DC="\\""', "-DB=4")
+    assert size(load("db.xml"), "subject") == 7
+
+
 def test_a_compile_database_made_on_windows():
     write("board/rev2/n.h", "#define N 2")
     write("src/unit.c", BY_HEADER)

@@ -56,13 +56,12 @@ static void add_path(GPtrArray *list, const char *flag, const char *path, const 
   structdb_words_add(list, flag, needs_folder ? whole : path, NULL);
 }
 
-static void sort_macros(structdb_compiler_choice *choice, const structdb_compilation *compilation,
-                        GPtrArray *definitions) {
+static void sort_macros(structdb_compiler_choice *choice, const structdb_compilation *compilation) {
   const GPtrArray *macros = compilation->macros;
   for (size_t i = 0; i < macros->len; i += 2) {
     const char *flag = macros->pdata[i];
     if (!strcmp(flag, "-D") || !strcmp(flag, "-U"))
-      structdb_words_add(definitions, flag, macros->pdata[i + 1], NULL);
+      structdb_append_directive(choice->directives, flag, macros->pdata[i + 1]);
     else
       add_path(choice->forced_files, flag, macros->pdata[i + 1], compilation->invocation->folder);
   }
@@ -74,12 +73,12 @@ static bool probe(structdb_compiler_choice *choice, const structdb_invocation *i
       structdb_compilation_resolve(invocation, language, error);
   if (!compilation)
     return false;
-  g_autoptr(GPtrArray) definitions = structdb_words_new();
-  sort_macros(choice, compilation, definitions);
+  if (!compilation->is_preprocessed)
+    sort_macros(choice, compilation);
   choice->profile = structdb_profile_probe(compilation, error);
   g_autoptr(GPtrArray) folders = structdb_words_new();
   if (!choice->profile ||
-      !structdb_profile_define(choice->profile, definitions, invocation->folder, error) ||
+
       !structdb_search_learn(choice->profile, compilation, folders, error))
     return false;
   for (size_t i = 0; i < folders->len; i += 2)
@@ -142,8 +141,10 @@ static bool use_entries(structdb_compiler_choice *choice, const GPtrArray *comma
 
 bool structdb_compiler_choose(structdb_compiler_choice *choice,
                               const structdb_clang_settings *settings, GError **error) {
-  *choice = (structdb_compiler_choice){
-      .is_known = true, .folders = structdb_words_new(), .forced_files = structdb_words_new()};
+  *choice = (structdb_compiler_choice){.is_known = true,
+                                       .folders = structdb_words_new(),
+                                       .forced_files = structdb_words_new(),
+                                       .directives = g_string_new(NULL)};
   g_autoptr(GPtrArray) words = structdb_words_new();
   if (*settings->option && !split_option(settings->option, words, error))
     return false;
@@ -168,4 +169,5 @@ void structdb_compiler_choice_deinit(structdb_compiler_choice *choice) {
   g_clear_pointer(&choice->profile, structdb_profile_free);
   g_clear_pointer(&choice->folders, g_ptr_array_unref);
   g_clear_pointer(&choice->forced_files, g_ptr_array_unref);
+  g_string_free(choice->directives, TRUE);
 }

@@ -24,9 +24,11 @@ typedef struct structdb_clang_settings {
 typedef struct structdb_compiler_choice {
   bool is_known;             /* something names the compiler */
   structdb_profile *profile; /* NULL if nothing does, or if it is this Clang with its own flags */
-  /* Each list has a flag and its path in turn: -I or -iquote, and -include or -imacros. The
-   * command's -D and -U are among the profile's visible macros. */
+  /* Each list has a flag and its path in turn: -I or -iquote, and -include or -imacros. */
   GPtrArray *folders, *forced_files;
+  /* The command's -D and -U, as lines. The profile is made without them, so `-D__clang__` does not
+   * make GCC's layouts Clang's. */
+  GString *directives;
   bool replaces_clangs_flags; /* Clang was given only a part of that same command */
 } structdb_compiler_choice;
 

@@ -110,14 +110,26 @@ static void sort_flags(structdb_compilation *self, const GPtrArray *words) {
   }
 }
 
+/* A command starts with a space, and a newline inside quotes does not end it. */
+static char *take_line(const char **rest) {
+  const char *start = *rest;
+  const char *at = start;
+  for (bool is_quoted = false; *at && (is_quoted || *at != '\n'); at++) {
+    is_quoted ^= *start == ' ' && *at == '"';
+    at += is_quoted && *at == '\\' && at[1];
+  }
+  *rest = at + (*at == '\n');
+  return g_strndup(start, (size_t)(at - start));
+}
+
 static bool read_answer(structdb_compilation *self, const char *answer, GError **error) {
-  g_auto(GStrv) lines = g_strsplit(answer, "\n", -1);
-  for (char **line = lines; *line; line++) {
-    if (g_str_has_prefix(*line, "Target: ") && !self->target)
-      self->target = g_strchomp(g_strdup(*line + strlen("Target: ")));
-    if (**line != ' ' || self->program->len)
+  while (*answer) {
+    g_autofree char *line = take_line(&answer);
+    if (g_str_has_prefix(line, "Target: ") && !self->target)
+      self->target = g_strchomp(g_strdup(line + strlen("Target: ")));
+    if (*line != ' ' || self->program->len)
       continue;
-    g_auto(GStrv) words = structdb_response_split(*line);
+    g_auto(GStrv) words = structdb_response_split(line);
     size_t count = program_words(words, &self->is_clang);
     for (size_t i = 0; i < count; i++)
       structdb_words_add(self->program, words[i], NULL);
@@ -176,6 +188,19 @@ void structdb_compilation_free(structdb_compilation *compilation) {
   g_ptr_array_unref(compilation->machine);
   g_ptr_array_unref(compilation->search);
   g_free(compilation);
+}
+
+void structdb_append_directive(GString *directives, const char *flag, const char *value) {
+  g_autofree char *line = g_strndup(value, strcspn(value, "\r\n"));
+  size_t name_bytes = strcspn(line, "=");
+  if (!strcmp(flag, "-U"))
+    g_string_append_printf(directives, "#undef %s\n", line);
+  else
+    g_string_append_printf(directives, "#define %.*s %s\n", (int)name_bytes, line,
+                           line[name_bytes] ? line + name_bytes + 1 : "1");
+  /* A final backslash must not join the next directive to this one. */
+  if (g_str_has_suffix(g_strchomp(line), "\\"))
+    g_string_append_c(directives, '\n');
 }
 
 bool structdb_driver_environment(const structdb_invocation *invocation, GPtrArray *changes,

@@ -25,6 +25,9 @@ structdb_compilation *structdb_compilation_resolve(const structdb_invocation *in
 void structdb_compilation_free(structdb_compilation *compilation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_compilation, structdb_compilation_free)
 
+/* Appends the #define or #undef line that does what a -D or -U flag with this value does. */
+void structdb_append_directive(GString *directives, const char *flag, const char *value);
+
 /* Adds the variables that GCC's driver sets for the compiler proper. A toolchain that was unpacked
  * elsewhere than it was built for finds its headers by them. */
 bool structdb_driver_environment(const structdb_invocation *invocation, GPtrArray *changes,

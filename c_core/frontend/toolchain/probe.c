@@ -82,18 +82,6 @@ static bool ask_compiler(structdb_profile *profile, const char *folder, GError *
   return compile(profile, folder, NULL, pack_source, error);
 }
 
-bool structdb_profile_define(structdb_profile *profile, const GPtrArray *definitions,
-                             const char *folder, GError **error) {
-  if (!definitions->len || profile->is_preprocessed)
-    return true;
-  g_autoptr(GPtrArray) flags = structdb_words_new();
-  structdb_words_extend(flags, profile->flags);
-  structdb_words_extend(flags, definitions);
-  g_free(profile->visible_macros);
-  profile->visible_macros = ask_macros(profile, flags, folder, error);
-  return profile->visible_macros != NULL;
-}
-
 static bool check_bytes(const structdb_profile *profile, GError **error) {
   g_autofree char *order = structdb_profile_macro_text(profile, "__BYTE_ORDER__");
   if (structdb_profile_macro(profile, "__CHAR_BIT__") != 8)

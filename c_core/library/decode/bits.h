@@ -62,7 +62,8 @@ static inline uint64_t structdb_bits_read(structdb_bytes bytes, uint64_t offset_
     uint64_t value = *at >> skipped;
     for (; got < width_bits; got += 8)
       value |= (uint64_t) * ++at << got;
-    return value & structdb_low_bits(width_bits);
+    /* With structdb_low_bits here, GCC 12 prints lists a third slower. */
+    return width_bits < 64 ? value & ((UINT64_C(1) << width_bits) - 1) : value;
   }
   uint64_t value = *at & (0xffU >> skipped);
   if (got >= width_bits)

@@ -241,8 +241,8 @@ static void add_checksum(maker *self) {
                          .header = {self->frame->data, protocol->header.size_bytes}};
   uint64_t checksum = structdb_frame_checksum(&made);
   structdb_bit_range range = structdb_frame_checksum_range(&made);
-  g_byte_array_set_size(self->frame,
-                        (unsigned)MAX(self->frame->len, structdb_range_end_bytes(range)));
+  while (self->frame->len < structdb_range_end_bytes(range))
+    g_byte_array_append(self->frame, &(uint8_t){0}, 1);
   structdb_range_write(self->frame->data, range, checksum, UINT64_MAX);
 }
 

@@ -114,7 +114,7 @@ void structdb_diff_hints(const structdb_pairing *pairing, const structdb_leaf *o
     case STRUCTDB_HINT_VIEW: change.is_harmless = have_one_view(old->member, new->member); break;
     case STRUCTDB_HINT_PATH:
     case STRUCTDB_HINT_EXPRESSION:
-      if (structdb_diff_mean_the_same(pairing->scopes, before, after))
+      if (structdb_diff_mean_the_same(pairing->scopes, before, after, false))
         continue;
       change.is_harmless = key->form == STRUCTDB_HINT_PATH && only_hides_members(pairing, old, new);
       break;

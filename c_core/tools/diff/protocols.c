@@ -28,7 +28,7 @@ static void G_GNUC_PRINTF(4, 5) note(const comparison *self, structdb_severity s
 static bool mean_the_same(const comparison *self, const char *before, const char *after) {
   const structdb_scope headers[2] = {{.record = self->before->header},
                                      {.record = self->after->header}};
-  return structdb_diff_mean_the_same(headers, before, after);
+  return structdb_diff_mean_the_same(headers, before, after, true);
 }
 
 static void note_key(const comparison *self, const structdb_key *key, const char *before,

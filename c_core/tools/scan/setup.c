@@ -148,15 +148,6 @@ static structdb_setup *ask_for_search(structdb_setups *self,
   return setup;
 }
 
-static void add_directive(GString *directives, const char *flag, const char *value) {
-  size_t name_bytes = strcspn(value, "=");
-  if (!strcmp(flag, "-U"))
-    g_string_append_printf(directives, "#undef %s\n", value);
-  else
-    g_string_append_printf(directives, "#define %.*s %s\n", (int)name_bytes, value,
-                           value[name_bytes] ? value + name_bytes + 1 : "1");
-}
-
 /* `macros` has a flag and its value in turn. If a value has a newline, a backslash, a trigraph or a
  * comment, it cannot be a #define line, and stays a flag.
  */
@@ -171,7 +162,7 @@ static void add_macros(structdb_setup *setup, const GPtrArray *macros) {
     const char *flag = macros->pdata[i];
     add_macro_flag(setup->flags, flag, macros->pdata[i + 1]);
     if (are_lines && (!strcmp(flag, "-D") || !strcmp(flag, "-U")))
-      add_directive(setup->macros, flag, macros->pdata[i + 1]);
+      structdb_append_directive(setup->macros, flag, macros->pdata[i + 1]);
     else
       add_macro_flag(setup->batch_flags, flag, macros->pdata[i + 1]);
   }
