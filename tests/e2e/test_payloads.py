@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from crccheck.crc import Crc16Modbus, Crc32
 from links import configure
-from support import M4, R4_BIG, decode, encode, run, scan, structdb, write
+from support import M4, R4_BIG, compiled_bytes, decode, encode, run, scan, structdb, write
 
 
 def struct_of(members, before=""):
@@ -98,6 +98,22 @@ def test_a_macro_with_two_values_is_no_constant():
         write(f"unit{number}.c", f"#define ERR_A {number}\nstruct fault {{ char code; /* structdb: enum=ERR_* */\n}};\nstruct plain {{ char x; }};")
     structdb("scan", "--cc", M4, "unit1.c", "unit2.c", "-o", "db.xml")
     assert "ERR_A" in decode("plain", b"\1\2", "--where", "x == ERR_A", status=2).err
+
+
+@pytest.mark.parametrize("cc", [M4, R4_BIG])
+def test_each_element_of_a_list_prints_its_own_values(cc):
+    source = """struct item { signed char low : 4; unsigned char high : 4; short level; /* structdb: none=-1 */
+  float gain; char tag[2]; struct { char on; } pins[2]; };
+struct list { char n; struct item items[3]; /* structdb: count=n */
+  char m; struct { char only; } short_items[2]; /* structdb: count=m */
+};
+struct list sample = {2, {{-3, 9, -1, 0.5f, "a", {{1}, {2}}}, {7, 0, 300, -2.25f, "bc", {{3}, {4}}}}, 2, {{5}, {6}}};"""
+    scan(source, cc)
+    (data,) = compiled_bytes(source, cc, "sample")
+    assert decode("list", data).records == [{
+        "n": 2, "items": [{"low": -3, "high": 9, "level": None, "gain": 0.5, "tag": "a", "pins": [{"on": 1}, {"on": 2}]},
+                          {"low": 7, "high": 0, "level": 300, "gain": -2.25, "tag": "bc", "pins": [{"on": 3}, {"on": 4}]}],
+        "m": 2, "short_items": [{"only": 5}, {"only": 6}]}]
 
 
 def test_a_list_has_a_table_of_its_own():

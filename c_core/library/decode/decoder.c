@@ -56,12 +56,10 @@ const GArray *structdb_decoder_columns(const structdb_decoder *decoder) {
   return decoder->columns->paths;
 }
 
-const structdb_template *structdb_decoder_template(const structdb_decoder *decoder) {
+const structdb_templates *structdb_decoder_templates(const structdb_decoder *decoder) {
   structdb_decoder *shared = (structdb_decoder *)decoder;
-  if (g_once_init_enter(&shared->has_tried_template)) {
-    shared->json = structdb_template_create(&decoder->plan);
-    g_once_init_leave(&shared->has_tried_template, 1);
-  }
+  if (g_once_init_enter(&shared->json))
+    g_once_init_leave(&shared->json, structdb_templates_create(&decoder->plan));
   return decoder->json;
 }
 
@@ -69,7 +67,7 @@ void structdb_decoder_destroy(structdb_decoder *decoder) {
   if (!decoder)
     return;
   g_clear_pointer(&decoder->fields, g_array_unref);
-  g_clear_pointer(&decoder->json, structdb_template_free);
+  g_clear_pointer(&decoder->json, structdb_templates_free);
   if (decoder->columns)
     g_clear_pointer(&decoder->columns->paths, g_array_unref);
   structdb_arena_deinit(&decoder->arena);

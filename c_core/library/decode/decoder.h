@@ -7,10 +7,9 @@
 struct structdb_decoder {
   structdb_arena arena;
   structdb_plan plan;
-  GArray *fields;            /* of structdb_path; NULL for the whole record */
-  structdb_columns *columns; /* see structdb_decoder_columns */
-  gsize has_tried_template;
-  struct structdb_template *json; /* see structdb_decoder_template */
+  GArray *fields;                  /* of structdb_path; NULL for the whole record */
+  structdb_columns *columns;       /* see structdb_decoder_columns */
+  struct structdb_templates *json; /* see structdb_decoder_templates */
 };
 
 /* See structdb_decoder_create. */
@@ -21,8 +20,8 @@ structdb_decoder *structdb_decoder_new(const structdb_db *db, const structdb_typ
  * since a protocol has hundreds of decoders, and most never make a table. */
 const GArray *structdb_decoder_columns(const structdb_decoder *decoder);
 
-/* NULL if its records have none; see print/template.h. It too is made on the first call. */
-const struct structdb_template *structdb_decoder_template(const structdb_decoder *decoder);
+/* See print/template.h. They too are made on the first call. */
+const struct structdb_templates *structdb_decoder_templates(const structdb_decoder *decoder);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(structdb_decoder, structdb_decoder_destroy)
 

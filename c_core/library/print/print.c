@@ -64,6 +64,14 @@ static bool print_json_members(structdb_sink *sink, const structdb_value *record
   return empty;
 }
 
+static bool print_element_by_template(structdb_sink *sink, const structdb_template *shape,
+                                      const structdb_value *element) {
+  uint64_t left_bits = (uint64_t)element->record.size_bytes * 8 - element->offset_bits;
+  return element->offset_bits % 8 == 0 &&
+         structdb_template_print(
+             shape, sink, structdb_bytes_slice(element->record, element->offset_bits, left_bits));
+}
+
 static void print_json_elements(structdb_sink *sink, const structdb_value *array) {
   structdb_cursor at = structdb_cursor_open(array);
   bool is_bytes =
@@ -73,10 +81,14 @@ static void print_json_elements(structdb_sink *sink, const structdb_value *array
   if (bytes.size_bytes)
     structdb_print_byte_numbers(sink, bytes);
   at.index = bytes.size_bytes;
+  const structdb_template *shape = sink->element_templates && at.node->kind == STRUCTDB_VALUE_RECORD
+                                       ? g_hash_table_lookup(sink->element_templates, at.node)
+                                       : NULL;
   for (structdb_value value; structdb_cursor_next(&at, &value);) {
     if (at.index > 1)
       structdb_sink_char(sink, ',');
-    if (!structdb_print_plain(sink, &value))
+    if (shape ? !print_element_by_template(sink, shape, &value)
+              : !structdb_print_plain(sink, &value))
       print_json(sink, &value);
   }
 }
@@ -231,23 +243,28 @@ static bool is_csv(structdb_format format) {
   return format == STRUCTDB_FORMAT_CSV || format == STRUCTDB_FORMAT_CSV_HEADER;
 }
 
-static bool print_by_template(structdb_sink *sink, const structdb_decoder *decoder,
-                              structdb_bytes record) {
-  const structdb_template *shape = structdb_decoder_template(decoder);
-  return shape && structdb_template_print(shape, sink, record);
+static void print_json_record(structdb_sink *sink, const structdb_decoder *decoder,
+                              const structdb_value *whole) {
+  const structdb_templates *templates = structdb_decoder_templates(decoder);
+  if (templates->whole && structdb_template_print(templates->whole, sink, whole->record))
+    return;
+  sink->element_templates = templates->elements;
+  print_json(sink, whole);
+  sink->element_templates = NULL;
 }
 
 void structdb_print_record(structdb_sink *sink, const structdb_decoder *decoder,
                            structdb_bytes record, structdb_format format) {
-  bool json = format == STRUCTDB_FORMAT_JSON;
   structdb_value whole = structdb_value_of(&decoder->plan.root, record);
   if (is_csv(format))
     print_row(sink, structdb_decoder_columns(decoder), record,
               format == STRUCTDB_FORMAT_CSV_HEADER);
   else if (decoder->fields)
     print_fields(sink, decoder->fields, record, format);
-  else if (!json || !print_by_template(sink, decoder, record))
-    print_value(sink, &whole, json, 0);
+  else if (format == STRUCTDB_FORMAT_JSON)
+    print_json_record(sink, decoder, &whole);
+  else
+    print_value(sink, &whole, false, 0);
 }
 
 bool structdb_print_end(structdb_sink *sink, GError **error) {

@@ -15,6 +15,8 @@ typedef struct structdb_sink {
   FILE *stream;                       /* where it drains to, or */
   GString *string;                    /* if there is none; made at need, if NULL */
   struct structdb_follower *follower; /* see print/print.h; usually NULL */
+  GHashTable
+      *element_templates; /* of the record that is being printed, or NULL; see print/template.h */
   size_t used;
   char buffer[4096];
 } structdb_sink;
@@ -23,6 +25,7 @@ static inline void structdb_sink_init(structdb_sink *sink, FILE *stream, GString
   sink->stream = stream;
   sink->string = string;
   sink->follower = NULL;
+  sink->element_templates = NULL;
   sink->used = 0;
 }
 

@@ -81,19 +81,53 @@ static void add_node(structdb_template *self, const structdb_node *node, uint64_
     add_value(self, node, offset_bits);
 }
 
-structdb_template *structdb_template_create(const structdb_plan *plan) {
-  const structdb_node *root = &plan->root;
-  if (root->variable || plan->has_controls || root->is_exact || root->values > MOST_VALUES)
+static bool has_control(const structdb_node *node) {
+  for (size_t i = 0; i < node->child_count; i++)
+    if (has_control(&node->children[i]))
+      return true;
+  return node->control != NULL;
+}
+
+/* `values_left` bounds the memory of one plan's templates. */
+static structdb_template *create(const structdb_node *node, uint64_t *values_left) {
+  if (node->variable || node->is_exact || node->values > *values_left || has_control(node))
     return NULL;
+  *values_left -= node->values;
   structdb_template *self = g_new0(structdb_template, 1);
   self->pieces = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(piece)), 1);
-  add_node(self, root, 0);
+  add_node(self, node, 0);
   return self;
 }
 
-void structdb_template_free(structdb_template *self) {
-  g_array_unref(self->pieces);
+static void destroy(void *self) {
+  g_array_unref(((structdb_template *)self)->pieces);
   g_free(self);
+}
+
+static void find_elements(GHashTable *elements, const structdb_node *node, uint64_t *values_left) {
+  bool is_list =
+      node->kind == STRUCTDB_VALUE_ARRAY && node->children->kind == STRUCTDB_VALUE_RECORD;
+  structdb_template *shape = is_list ? create(node->children, values_left) : NULL;
+  if (shape)
+    g_hash_table_insert(elements, node->children, shape);
+  for (size_t i = 0; !shape && i < node->child_count; i++)
+    find_elements(elements, &node->children[i], values_left);
+}
+
+structdb_templates *structdb_templates_create(const structdb_plan *plan) {
+  uint64_t values_left = MOST_VALUES;
+  structdb_templates *templates = g_new(structdb_templates, 1);
+  templates->whole = create(&plan->root, &values_left);
+  templates->elements = g_hash_table_new_full(NULL, NULL, NULL, destroy);
+  if (!templates->whole)
+    find_elements(templates->elements, &plan->root, &values_left);
+  return templates;
+}
+
+void structdb_templates_free(structdb_templates *templates) {
+  g_clear_pointer(&templates->whole, destroy);
+  g_hash_table_unref(templates->elements);
+  g_free(templates);
 }
 
 static void print_other(structdb_sink *sink, const piece *next, structdb_bytes record) {

@@ -8,9 +8,13 @@
 
 typedef struct structdb_template structdb_template;
 
-/* NULL if a count or a selector changes the shape, or if it is large. */
-structdb_template *structdb_template_create(const structdb_plan *plan);
-void structdb_template_free(structdb_template *self);
+typedef struct structdb_templates {
+  structdb_template *whole; /* NULL if a count or a selector changes the shape, or if it is large */
+  GHashTable *elements;     /* then, an array's element that has one shape, to its template */
+} structdb_templates;
+
+structdb_templates *structdb_templates_create(const structdb_plan *plan);
+void structdb_templates_free(structdb_templates *templates);
 
 /* Returns false, having printed nothing, if the record is not whole. */
 bool structdb_template_print(const structdb_template *self, structdb_sink *sink,
