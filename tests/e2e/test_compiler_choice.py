@@ -86,6 +86,8 @@ def test_clang_may_be_named():
     'struct __attribute__((scalar_storage_order("big-endian"))) subject { short v; };',
     "#pragma scalar_storage_order big-endian\nstruct subject { short v; };",
     '#pragma GCC optimize("single-precision-constant")\nstruct subject { char a[sizeof(1.0)]; };',
+    '#pragma GCC optimize("short-" "enums")\nenum e { A }; struct subject { char a; long b; };',
+    '#pragma GCC optimize("pack-" "struct")\nstruct subject { char a; long b; };',
     "struct subject { char a;\n#pragma pack(1)\nint b; };",
     "#define ONE 1\n#pragma pack(ONE)\nstruct subject { char a; int b; };",
     "struct subject { char a[(1u << 32 >> 31) + 1 ? 1 : 2]; enum { WIDE = (1u << 32) - 1 } e; };",

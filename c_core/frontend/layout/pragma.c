@@ -166,9 +166,12 @@ const char *structdb_pragmas_doubt_of_macro(const structdb_pragmas *pragmas, con
                           : NULL;
 }
 
+/* GCC joins strings that stand side by side, as in "pack-" "struct". */
 bool structdb_names_layout_option(const char *text) {
-  return g_regex_match_simple("pack-struct|short-(enums|wchar|double)|single-precision-constant",
-                              text, G_REGEX_RAW, 0);
+  g_auto(GStrv) pieces = g_strsplit_set(text, "\" ", -1);
+  g_autofree char *joined = g_strjoinv("", pieces);
+  return g_regex_match_simple("pack-struct|short-|single-precision-constant", joined, G_REGEX_RAW,
+                              0);
 }
 
 static void apply_storage_order(structdb_pragmas *pragmas, const char *order) {
