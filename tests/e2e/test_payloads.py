@@ -135,6 +135,16 @@ struct top { char n; struct outer a[]; /* structdb: count=n */
     assert Path("out/top.a.b.csv").read_text().splitlines() == ["frame,a.index,index,payload.a.index", "0,0,0,7"]
 
 
+def test_a_member_named_payload_keeps_its_own_column():
+    configure("", """struct item { char index; struct { char index; } payload; };
+struct top { char time; struct { char time; } payload; char n; struct item items[]; /* structdb: count=n */
+};""")
+    structdb("decode", "db.xml", "top", "--hex", "--time", "--split", "out", stdin="05 06 01 07 08")
+    (row,), (item,) = (csv.DictReader(Path(f"out/{name}.csv").open()) for name in ("top", "top.items"))
+    assert (row["payload.time"], row["payload.payload.time"]) == ("5", "6")
+    assert (item["index"], item["payload.index"], item["payload.payload.index"]) == ("0", "7", "8")
+
+
 MODBUS = """declare: |
   struct head { uint8_t unit, function; };
   struct read_request { uint16_t first, count; };

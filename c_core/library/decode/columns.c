@@ -54,3 +54,12 @@ bool structdb_columns_add(structdb_columns *columns, const structdb_path *field,
   g_autoptr(GString) whole_name = g_string_new(name);
   return add_columns(&(column_finder){columns, steps, whole_name}, structdb_path_end(field));
 }
+
+const char *structdb_column_title(GHashTable *titles, const char *name) {
+  GString *title = g_string_new(name);
+  while (g_hash_table_contains(titles, title->str))
+    g_string_prepend(title, "payload.");
+  char *text = g_string_free(title, FALSE);
+  g_hash_table_add(titles, text);
+  return text;
+}

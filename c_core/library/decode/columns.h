@@ -12,6 +12,10 @@ typedef struct structdb_columns {
   size_t cost;   /* bounds the memory that deep paths with long names can take */
 } structdb_columns;
 
+/* A member's title in a table: its name, with "payload." before it for as long as `titles` has it
+ * already. The result is added to `titles`, a set that owns its strings. */
+const char *structdb_column_title(GHashTable *titles, const char *name);
+
 /* Adds those of one field. Their names start with `name`. Returns false if there are too many. */
 bool structdb_columns_add(structdb_columns *columns, const structdb_path *field, const char *name);
 

@@ -10,27 +10,25 @@ typedef struct printer {
   bool has_begun;
 } printer;
 
-/* A member that has an earlier column's title gets "payload." before it. */
+static void print_title(printer *self, GHashTable *titles, const char *name) {
+  structdb_sink_text(&self->sink, self->has_begun ? "," : "");
+  structdb_print_string(&self->sink, structdb_bytes_of(structdb_column_title(titles, name)),
+                        STRUCTDB_FORMAT_CSV);
+  self->has_begun = true;
+}
+
 static void print_titles(printer *self) {
   const structdb_list *list = self->rows->list;
-  g_autoptr(GPtrArray) titles = g_ptr_array_new_with_free_func(g_free);
+  g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   if (self->rows->has_time)
-    g_ptr_array_add(titles, g_strdup("time"));
-  g_ptr_array_add(titles, g_strdup("frame"));
-  for (unsigned depth = 0; depth <= list->depth; depth++)
-    g_ptr_array_add(titles, structdb_list_index_title(list, depth));
-  for (size_t i = 0; i < titles->len; i++) {
-    structdb_sink_text(&self->sink, i ? "," : "");
-    structdb_print_string(&self->sink, structdb_bytes_of(titles->pdata[i]), STRUCTDB_FORMAT_CSV);
+    print_title(self, titles, "time");
+  print_title(self, titles, "frame");
+  for (unsigned depth = 0; depth <= list->depth; depth++) {
+    g_autofree char *title = structdb_list_index_title(list, depth);
+    print_title(self, titles, title);
   }
-  for (size_t i = 0; i < list->column_count; i++) {
-    const char *name = list->columns[i].text;
-    bool is_taken = g_ptr_array_find_with_equal_func(titles, name, g_str_equal, NULL);
-    g_autofree char *title = g_strconcat(is_taken ? "payload." : "", name, NULL);
-    structdb_sink_char(&self->sink, ',');
-    structdb_print_string(&self->sink, structdb_bytes_of(title), STRUCTDB_FORMAT_CSV);
-  }
-  self->has_begun = true;
+  for (size_t i = 0; i < list->column_count; i++)
+    print_title(self, titles, list->columns[i].text);
 }
 
 static void print_row(void *context, const structdb_value *element, const uint64_t *indices) {

@@ -140,26 +140,31 @@ bool structdb_select_lists(GArray *columns, GPtrArray *lists, structdb_arena *ar
   return true;
 }
 
+static bool is_of_payload(const structdb_selected_value *column) {
+  return !column->is_in_header && !column->is_can_id;
+}
+
 void structdb_select_distinct(GArray *columns, const char *const *taken, structdb_arena *arena) {
-  g_autoptr(GHashTable) of_header = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GHashTable) titles = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) titles = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (; *taken; taken++)
+    g_hash_table_add(titles, g_strdup(*taken));
   structdb_selected_value *all = (structdb_selected_value *)columns->data;
   for (size_t i = 0; i < columns->len; i++)
-    if (all[i].is_in_header)
-      g_hash_table_add(of_header, (char *)all[i].title);
+    if (!is_of_payload(&all[i]))
+      g_hash_table_add(titles, g_strdup(all[i].title));
+  g_autoptr(GHashTable) of_payload = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) of_frame = g_hash_table_new(g_str_hash, g_str_equal);
   unsigned kept = 0;
   for (size_t i = 0; i < columns->len; i++) {
-    bool is_taken = !all[i].is_in_header && (g_hash_table_contains(of_header, all[i].title) ||
-                                             g_strv_contains(taken, all[i].title));
-    g_autofree char *title = is_taken ? g_strconcat("payload.", all[i].title, NULL) : NULL;
-    if (title)
-      all[i].title = structdb_arena_text(arena, title);
+    if (!g_hash_table_add(is_of_payload(&all[i]) ? of_payload : of_frame, (char *)all[i].title))
+      continue;
+    if (is_of_payload(&all[i]))
+      all[i].title = structdb_arena_text(arena, structdb_column_title(titles, all[i].title));
     const structdb_path *path = &all[i].path;
     if (path->step_count && structdb_path_is_fixed(path))
       all[i].plain =
           structdb_plain_place_of(structdb_path_end(path), structdb_path_offset_bits(path));
-    if (g_hash_table_add(titles, (char *)all[i].title))
-      all[kept++] = all[i];
+    all[kept++] = all[i];
   }
   g_array_set_size(columns, kept);
 }

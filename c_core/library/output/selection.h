@@ -34,8 +34,8 @@ bool structdb_select_columns(const structdb_request *request, bool with_header,
 bool structdb_select_lists(GArray *columns, GPtrArray *lists, structdb_arena *arena,
                            GError **error);
 
-/* Drops each column that is there twice. A payload's whose title is taken, by a header's column or
- * by one of `taken`, gets "payload." before it. */
+/* Drops each column that is there twice. A payload's whose title is taken, by another column or by
+ * one of `taken`, gets "payload." before it. */
 void structdb_select_distinct(GArray *columns, const char *const *taken, structdb_arena *arena);
 
 /* False if this frame lacks the value. */

@@ -36,11 +36,12 @@ static void add_value(const designer *self, size_t index, unsigned protocol,
 }
 
 static void add_payload_value(designer *self, const structdb_path *path, bool has_lists) {
-  bool is_taken = g_hash_table_contains(self->by_name, path->text) ||
-                  (has_lists && !strcmp(path->text, "frame"));
-  g_autofree char *name = g_strconcat(is_taken ? "payload." : "", path->text, NULL);
-  add_value(self, add_column(self, name, STRUCTDB_COLUMN_OF_PAYLOAD, (structdb_cell_needs){0}), 0,
-            path);
+  g_autoptr(GString) name = g_string_new(path->text);
+  while (g_hash_table_contains(self->by_name, name->str) ||
+         (has_lists && !strcmp(name->str, "frame")))
+    g_string_prepend(name, "payload.");
+  add_value(self, add_column(self, name->str, STRUCTDB_COLUMN_OF_PAYLOAD, (structdb_cell_needs){0}),
+            0, path);
 }
 
 /* Protocols that share a table share the columns that their headers have in common. */
