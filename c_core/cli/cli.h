@@ -19,7 +19,7 @@ typedef struct structdb_call {
   char **rest;     /* after "--"; NULL if there is none */
   char **operands; /* once parsed; never NULL */
   unsigned operand_count;
-  const GOptionEntry *shared_options; /* that other commands have too; may be NULL */
+  const GOptionEntry *shared_options; /* that other commands have too, until parsed; or NULL */
   bool takes_rest;
   GPtrArray *texts, *lists;
   GError *error;

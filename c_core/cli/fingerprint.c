@@ -28,7 +28,7 @@ static int run(structdb_call *call) {
     return STRUCTDB_EXIT_FAILED;
   }
   if (messages && !db->protocols->len)
-    fputs("structdb: note: no protocol is stored, so the frame's header is not covered\n", stderr);
+    structdb_cli_report("note", "no protocol is stored, so the frame's header is not covered");
   g_autofree char *text =
       header ? structdb_fingerprint_header(digits) : g_strconcat(digits, "\n", NULL);
   structdb_output_write(output, text, strlen(text), &call->error);

@@ -48,7 +48,7 @@ static char **normalise(const structdb_call *call, const GOptionEntry *entries) 
 bool structdb_cli_parse(structdb_call *call, const GOptionEntry *entries, unsigned least_operands,
                         unsigned most_operands) {
   const GOptionEntry *shared =
-      call->shared_options ? call->shared_options : (const GOptionEntry[]){{0}};
+      call->shared_options ? g_steal_pointer(&call->shared_options) : (const GOptionEntry[]){{0}};
   const structdb_command *command = call->command;
   g_autofree char *name = g_strconcat("structdb ", command->name, NULL);
   g_autofree char *example = g_strconcat("Example:\n  ", command->example, "\n", NULL);

@@ -127,22 +127,13 @@ static void useFolders(CompilerInstance &CI, const structdb_profile &Profile) {
   Options.UseStandardCXXIncludes = false;
   std::string Own = clangFolder(CI);
   Owned<GPtrArray> Folders(structdb_words_new());
-  // The compiler may be this very Clang, whose headers then need no stand-ins.
-  bool HasOwnHeaders =
-      std::any_of(Profile.folders->pdata, Profile.folders->pdata + Profile.folders->len,
-                  [&](const void *Folder) {
-                    return llvm::sys::fs::equivalent(static_cast<const char *>(Folder), Own);
-                  });
-  if (HasOwnHeaders)
-    structdb_words_extend(Folders.get(), Profile.folders);
-  else
-    structdb_impersonation_folders(&Profile, Own.c_str(), Folders.get());
+  bool NeedsStandIns = structdb_impersonation_folders(&Profile, Own.c_str(), Folders.get());
   for (size_t I = 0; I < Folders->len; ++I)
     Options.AddPath(static_cast<const char *>(Folders->pdata[I]), frontend::System,
                     /*IsFramework=*/false, /*IgnoreSysRoot=*/true);
   ApplyHeaderSearchOptions(CI.getPreprocessor().getHeaderSearchInfo(), Options, CI.getLangOpts(),
                            CI.getTarget().getTriple());
-  for (const char *const *Name = structdb_standard_headers; *Name && !HasOwnHeaders; ++Name)
+  for (const char *const *Name = structdb_standard_headers; NeedsStandIns && *Name; ++Name)
     compat::replaceFile(CI, Own + "/" + *Name, adopt(structdb_impersonation_header(*Name)));
 }
 

@@ -77,9 +77,7 @@ static bool probe(structdb_compiler_choice *choice, const structdb_invocation *i
     sort_macros(choice, compilation);
   choice->profile = structdb_profile_probe(compilation, error);
   g_autoptr(GPtrArray) folders = structdb_words_new();
-  if (!choice->profile ||
-
-      !structdb_search_learn(choice->profile, compilation, folders, error))
+  if (!choice->profile || !structdb_search_learn(choice->profile, compilation, folders, error))
     return false;
   for (size_t i = 0; i < folders->len; i += 2)
     add_path(choice->folders, folders->pdata[i], folders->pdata[i + 1],

@@ -1,5 +1,6 @@
 #include "frontend/toolchain/impersonation.h"
 
+#include "host/path.h"
 #include "host/process.h"
 #include "library/model/triple.h"
 
@@ -130,10 +131,24 @@ bool structdb_impersonation_check(const structdb_profile *profile, const char *t
                        real, triple, wanted);
 }
 
+static bool searches(const structdb_profile *profile, const char *folder) {
+  g_autofree char *wanted = structdb_path_resolve(folder, NULL);
+  for (size_t i = 0; i < profile->folders->len; i++) {
+    g_autofree char *each = structdb_path_resolve(profile->folders->pdata[i], NULL);
+    if (!strcmp(each, wanted))
+      return true;
+  }
+  return false;
+}
+
 /* A compiler's private folder is the one with its own <stdarg.h>. The intrinsics there are not
  * portable, so Clang's go in front, but its standard headers are still the ones that get read. */
-void structdb_impersonation_folders(const structdb_profile *profile, const char *clang_folder,
+bool structdb_impersonation_folders(const structdb_profile *profile, const char *clang_folder,
                                     GPtrArray *folders) {
+  if (searches(profile, clang_folder)) {
+    structdb_words_extend(folders, profile->folders);
+    return false;
+  }
   bool passed_private = false;
   for (size_t i = 0; i < profile->folders->len; i++) {
     const char *folder = profile->folders->pdata[i];
@@ -144,6 +159,7 @@ void structdb_impersonation_folders(const structdb_profile *profile, const char 
     }
     structdb_words_add(folders, folder, NULL);
   }
+  return true;
 }
 
 /* A strict standard has them until C23 and C++17, and of that and -trigraphs the last counts. */

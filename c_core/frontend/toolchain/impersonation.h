@@ -19,8 +19,9 @@ bool structdb_impersonation_has_ms_extensions(const structdb_profile *profile);
 bool structdb_impersonation_check(const structdb_profile *profile, const char *triple,
                                   bool big_endian, GError **error);
 
-/* Adds the folders in which to look for <headers>. `clang_folder` has Clang's own. */
-void structdb_impersonation_folders(const structdb_profile *profile, const char *clang_folder,
+/* Adds the folders in which to look for <headers>. `clang_folder` has Clang's own. Returns whether
+ * those need stand-ins, which they do unless the compiler is this very Clang. */
+bool structdb_impersonation_folders(const structdb_profile *profile, const char *clang_folder,
                                     GPtrArray *folders);
 
 /* Text to stand in place of Clang's predefined macros. */

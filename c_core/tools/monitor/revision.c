@@ -57,7 +57,7 @@ static void list_messages(structdb_revision *self) {
     const structdb_protocol_plan *protocol = structdb_parser_shown(self->parser)->pdata[i];
     for (size_t m = 0; m < protocol->messages->len; m++) {
       structdb_plan *plan = &protocol->room[m].decoder->plan;
-      const char *name = structdb_message_name(plan->type);
+      const char *name = protocol->room[m].name;
       if (!g_hash_table_add(seen, (structdb_type *)plan->type))
         continue;
       if (!g_hash_table_contains(self->plans, name))

@@ -119,7 +119,7 @@ function showCommands() {
  * @param {string} reason
  */
 function showRefusal(reason) {
-    const [, path = "", cause = reason] = reason.match(/^(?:payload\.)?([\w$.[\]]+): (.*)/s) ?? [];
+  const [, path = "", cause = reason] = reason.match(/^(?:payload\.)?([\w$.[\]]+): (.*)/s) ?? [];
   const field = fields.find((each) => path === each.path || path.startsWith(`${each.path}[`));
   showOutcome(field ? "Nothing was sent." : `Nothing was sent: ${reason}.`, true);
   if (!field) return;
