@@ -10,6 +10,7 @@ enum { NUMBER_CHARACTERS = 41, DOUBLE_INTEGER_BITS = 53 };
 
 void structdb_cell_needs_add(structdb_cell_needs *needs, const structdb_node *node) {
   needs->has_open_text |= node->kind == STRUCTDB_VALUE_STRING && !node->capacity;
+  needs->has_counted_text |= node->kind == STRUCTDB_VALUE_STRING && node->control;
   uint64_t characters = NUMBER_CHARACTERS;
   if (node->kind == STRUCTDB_VALUE_STRING)
     characters = node->capacity;
@@ -30,24 +31,32 @@ void structdb_cell_needs_add(structdb_cell_needs *needs, const structdb_node *no
 }
 
 bool structdb_cell_depends_on_values(const structdb_cell_needs *needs) {
-  return needs->has_open_text ||
+  return needs->has_open_text || needs->has_counted_text ||
          (needs->may_be_absent &&
           MAX(needs->signed_bits, needs->unsigned_bits) >= DOUBLE_INTEGER_BITS);
 }
 
 void structdb_cell_needs_see(structdb_cell_needs *needs, const structdb_value *value) {
-  uint64_t characters =
-      value && value->kind == STRUCTDB_VALUE_STRING ? structdb_value_span(value).size_bytes : 0;
+  bool is_text = value && value->kind == STRUCTDB_VALUE_STRING;
+  structdb_bytes text = is_text ? structdb_value_span(value) : (structdb_bytes){0};
   needs->rows++;
   needs->is_absent |= !value;
-  needs->characters = MAX(needs->characters, characters);
-  needs->all_characters += characters;
+  needs->ends_in_nul |= text.size_bytes && !text.data[text.size_bytes - 1];
+  needs->characters = MAX(needs->characters, text.size_bytes);
+  needs->all_characters += text.size_bytes;
+}
+
+/* A cell of one width is filled up with zeros. That would hide a text's own final NULs, and wastes
+ * memory if a few texts are far longer than the rest. */
+static bool needs_spans(const structdb_cell_needs *needs) {
+  enum { FEW_CHARACTERS = 1 << 20, MOST_WASTE = 16 };
+  uint64_t most_characters = MAX(needs->all_characters * MOST_WASTE, FEW_CHARACTERS);
+  return needs->ends_in_nul ||
+         (needs->has_open_text && needs->rows * needs->characters > most_characters);
 }
 
 structdb_cell structdb_cell_choose(const structdb_cell_needs *needs) {
-  enum { FEW_CHARACTERS = 1 << 20, MOST_WASTE = 16 };
-  if (needs->has_open_text &&
-      needs->rows * needs->characters > MAX(needs->all_characters * MOST_WASTE, FEW_CHARACTERS))
+  if (needs_spans(needs))
     return (structdb_cell){STRUCTDB_CELL_SPAN, sizeof(structdb_span_cell)};
   uint64_t integer_bits = MAX(needs->signed_bits, needs->unsigned_bits + (needs->signed_bits > 0));
   bool fits_double = integer_bits <= DOUBLE_INTEGER_BITS;

@@ -9,10 +9,10 @@
 typedef struct structdb_cell_needs {
   uint64_t signed_bits, unsigned_bits, float_bits, characters;
   bool has_bool, has_text;
-  bool may_be_absent, has_open_text;
+  bool may_be_absent, has_open_text, has_counted_text;
   /* Of the values that were seen: */
   uint64_t rows, all_characters;
-  bool is_absent;
+  bool is_absent, ends_in_nul;
 } structdb_cell_needs;
 
 typedef struct structdb_cell {

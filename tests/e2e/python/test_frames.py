@@ -16,7 +16,7 @@ import serial
 from captures import pcap, udp
 from links import CONFIG, configure, fix, frame, free_port, note
 from package import structdb
-from support import BUILD, M4, R4_BIG, SANITIZED, compiled_bytes, decode, run, write
+from support import BUILD, M4, R4_BIG, SANITIZED, compiled_bytes, decode, run, scan, write
 
 UNCHECKED = CONFIG.replace("    checksum: {kind: fletcher8, from: 2}\n", "")
 
@@ -180,6 +180,17 @@ def test_a_list_is_a_table_and_a_missing_number_is_nan():
     assert int(frames["when"][0]) == 2 ** 62 + 1 and numpy.isnan(frames["when"][1])
     assert seen.dtype.names == ("frame", "index", "id", "level") and seen[-2:].tolist() == [(0, 29999, 1, 2), (401, 0, 3, 4)]
     assert frames.nbytes + seen.nbytes < 10 ** 6
+
+
+@pytest.mark.parametrize("room", ["[4]", "[]"])
+def test_a_table_keeps_the_nuls_that_end_a_counted_text(room):
+    scan(f"struct label {{ unsigned char size; char text{room}; /* structdb: count=size */\n}};")
+    texts = ["ab\0\0", "a\0b", "\0", ""]
+    data = b"".join(bytes([len(text)]) + text.encode().ljust(4 if room == "[4]" else 0, b"\0") for text in texts)
+    db = structdb.open("db.xml")
+    assert [frame.payload["text"] for frame in db.frames("label", data)] == texts
+    assert list(db.tables("label", data)["label"]["text"]) == texts
+    assert db.tables("label", b"\4a\0bc")["label"].dtype["text"] == numpy.dtype("U4")
 
 
 @pytest.mark.skipif(SANITIZED, reason="the sanitizer's own address space is beyond any limit")

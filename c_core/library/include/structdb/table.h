@@ -23,8 +23,7 @@ typedef enum structdb_cell_kind {
   STRUCTDB_CELL_FLOAT, /* a float, a double or a long double */
   STRUCTDB_CELL_BOOL,  /* one byte, 0 or 1 */
   STRUCTDB_CELL_TEXT,  /* UTF-32, filled up with zeros; also for WIDE and OPAQUE values */
-  STRUCTDB_CELL_SPAN /* a structdb_span_cell, for texts of which a few are far longer than the rest
-                      */
+  STRUCTDB_CELL_SPAN   /* a structdb_span_cell, if a text ends in a NUL or a few are very long */
 } structdb_cell_kind;
 
 /* The bytes are the table's. */
