@@ -48,6 +48,7 @@ typedef struct structdb_node {
   const structdb_use *use;       /* as it is declared, whatever the hints say */
   const structdb_member *member; /* NULL for the root and for an element */
   const char *name;
+  size_t name_bytes;
   const char *json_key; /* ,"name": */
   size_t json_key_bytes;
   uint64_t offset_bits; /* from the parent node, or from the array's element */

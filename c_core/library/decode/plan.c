@@ -45,6 +45,7 @@ static void set_name(planner *self, structdb_node *node, const char *name) {
   if (overflow)
     structdb_sink_drain(&key);
   node->name = name;
+  node->name_bytes = strlen(name);
   node->transparent = false;
   node->json_key_bytes = overflow ? overflow->len : key.used;
   node->json_key = memcpy(

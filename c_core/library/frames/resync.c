@@ -30,9 +30,7 @@ static bool is_worth_checking(const structdb_resync *self, const structdb_frame 
   }
 }
 
-static bool checksum_holds(structdb_resync *self, structdb_frame frame) {
-  if (!self->is_lost || !frame.protocol->checksum_bytes)
-    return structdb_frame_checksum_holds(&frame, NULL);
+static bool holds_by_running_sums(structdb_resync *self, structdb_frame frame) {
   if (!self->sums)
     self->sums =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)structdb_running_sums_free);
@@ -44,12 +42,19 @@ static bool checksum_holds(structdb_resync *self, structdb_frame frame) {
   return structdb_frame_checksum_holds(&frame, NULL);
 }
 
+static bool checksum_holds(structdb_resync *self, const structdb_frame *frame) {
+  bool is_long = frame->checksum_at >= STRUCTDB_RUNNING_SUMS_LEAST_BYTES;
+  return self->is_lost && is_long && frame->protocol->checksum_bytes
+             ? holds_by_running_sums(self, *frame)
+             : structdb_frame_checksum_holds(frame, NULL);
+}
+
 static finding classify(structdb_resync *self, const structdb_frame *frame) {
   if (!is_worth_checking(self, frame))
     return NO_FRAME;
   if (!frame->is_whole)
     return INCOMPLETE;
-  if (!checksum_holds(self, *frame))
+  if (!checksum_holds(self, frame))
     return BAD_CHECKSUM;
   if (length_is_proven(self, frame))
     return CANDIDATE;
@@ -272,8 +277,7 @@ structdb_progress structdb_resync_next(structdb_resync *finder, structdb_frame *
   skip_gap(finder);
   if (structdb_fast_path_read(&finder->fast_path, structdb_stream_held(finder->stream),
                               &finder->stream->facts, frame) &&
-      (finder->is_lost ? checksum_holds(finder, *frame)
-                       : structdb_frame_checksum_holds(frame, NULL)))
+      checksum_holds(finder, frame))
     return accept(finder, frame, 0);
   structdb_progress progress = look_once(finder, frame);
   settle_suspect(finder);

@@ -75,11 +75,8 @@ static void print_json(structdb_sink *sink, const structdb_frame *frame,
     structdb_sink_char(sink, ',');
   }
   if (has_header) {
-    structdb_sink_text(sink, "\"type\":");
-    structdb_sink_text(sink, frame->message->json_name);
-    structdb_sink_text(sink, ",\"id\":");
-    structdb_sink_decimal(sink, frame->message->listing.id, true);
-    structdb_sink_text(sink, ",\"header\":");
+    structdb_sink_bytes(sink, frame->message->json_start->str, frame->message->json_start->len);
+    structdb_sink_text(sink, "\"header\":");
     structdb_print_record(sink, frame->protocol->header.decoder, frame->header,
                           STRUCTDB_FORMAT_JSON);
     structdb_sink_char(sink, ',');

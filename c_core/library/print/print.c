@@ -143,15 +143,19 @@ static int print_text(void *context, const structdb_value *value) {
     close_text(self, node);
     return 0;
   }
-  if (!self->top && (node->name || opens)) {
+  if (!self->top && node->name) {
     new_line(self);
-    structdb_sink_text(self->sink, node->name ? node->name : "");
-    structdb_sink_text(self->sink, node->name ? " = " : "");
+    structdb_sink_bytes(self->sink, node->name, node->name_bytes);
+    structdb_sink_text(self->sink, " = ");
+  } else if (!self->top && opens) {
+    new_line(self);
   } else if (!self->first) {
     bool wraps = ++self->run % TEXT_ELEMENTS_PER_LINE == 0;
-    structdb_sink_text(self->sink, wraps ? "," : ", ");
+    structdb_sink_char(self->sink, ',');
     if (wraps)
       new_line(self);
+    else
+      structdb_sink_char(self->sink, ' ');
   }
   self->top = false;
   self->first = opens;

@@ -157,7 +157,9 @@ uint64_t structdb_checksum_begin(const structdb_checksum_plan *plan, structdb_by
 
 uint64_t structdb_checksum_end(const structdb_checksum_plan *plan, uint64_t state,
                                structdb_optional_byte extra) {
-  return end(&plan->spec,
-             extra.is_given ? structdb_checksum_add(plan, state, (structdb_bytes){&extra.value, 1})
-                            : state);
+  if (extra.is_given && plan->spec.kind == STRUCTDB_CHECKSUM_CRC)
+    state = add_byte(plan, state, extra.value);
+  else if (extra.is_given)
+    state = structdb_checksum_add(plan, state, (structdb_bytes){&extra.value, 1});
+  return end(&plan->spec, state);
 }

@@ -11,7 +11,7 @@ static void free_message(void *pointer) {
   structdb_message *message = pointer;
   if (!message->borrows_decoder)
     structdb_decoder_destroy(message->decoder);
-  g_free(message->json_name);
+  g_string_free(message->json_start, TRUE);
 }
 
 static bool add_formula(structdb_protocol_plan *self, structdb_formula *formula, const char *text,
@@ -115,6 +115,13 @@ static bool index_message(structdb_protocol_plan *self, structdb_message *messag
   return true;
 }
 
+static GString *create_json_start(const char *name, uint64_t id) {
+  g_autofree char *quoted = structdb_json_quote(name);
+  GString *start = g_string_new(NULL);
+  g_string_printf(start, "\"type\":%s,\"id\":%" PRId64 ",", quoted, (int64_t)id);
+  return start;
+}
+
 static bool add_message(structdb_protocol_plan *self, const structdb_protocol *stored,
                         const structdb_listing *listing, structdb_decoder *decoder,
                         bool is_borrowed, GError **error) {
@@ -128,7 +135,7 @@ static bool add_message(structdb_protocol_plan *self, const structdb_protocol *s
       .sent_id = sent_id(self, listing->id),
       .decoder = decoder,
       .borrows_decoder = is_borrowed,
-      .json_name = structdb_json_quote(name),
+      .json_start = create_json_start(name, listing->id),
       .fixed_bytes = fixed_bytes(&decoder->plan),
       .spare_bytes = spare_bytes_allowed(self, &decoder->plan),
       .padding_bytes = self->options.is_padded ? tail_padding(&decoder->plan) : 0,

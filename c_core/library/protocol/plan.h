@@ -15,7 +15,7 @@ typedef struct structdb_message {
   const struct structdb_message *next_of_id; /* that `when` may choose instead */
   structdb_decoder *decoder;
   bool borrows_decoder; /* from another protocol of the same stream */
-  char *json_name;
+  GString *json_start;  /* "type":"NAME","id":ID, */
   size_t fixed_bytes;   /* of every payload, or 0 if its data decide */
   size_t spare_bytes;   /* that may follow a payload's last value */
   size_t padding_bytes; /* that must follow it */

@@ -1,6 +1,6 @@
 #include "library/protocol/running_sums.h"
 
-enum { STRIDE_BYTES = 64, LEAST_BYTES = 4 * STRIDE_BYTES, STATE_BITS = 64 };
+enum { STRIDE_BYTES = 64, STATE_BITS = 64 };
 
 /* What each bit of a CRC's state becomes after some zeros. */
 typedef struct jump {
@@ -96,7 +96,7 @@ static void keep_marks(structdb_running_sums *self, const uint8_t *bytes, uint64
 
 uint64_t structdb_running_sums_add(structdb_running_sums *sums, uint64_t state,
                                    structdb_bytes bytes, uint64_t offset_bytes) {
-  if (bytes.size_bytes < LEAST_BYTES)
+  if (bytes.size_bytes < STRUCTDB_RUNNING_SUMS_LEAST_BYTES)
     return structdb_checksum_add(sums->plan, state, bytes);
   uint64_t first = (offset_bytes + STRIDE_BYTES - 1) / STRIDE_BYTES;
   uint64_t last = (offset_bytes + bytes.size_bytes) / STRIDE_BYTES;

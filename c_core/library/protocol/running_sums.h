@@ -8,6 +8,9 @@
 
 #include "library/protocol/checksum.h"
 
+/* A shorter stretch is quicker to sum directly. */
+enum { STRUCTDB_RUNNING_SUMS_LEAST_BYTES = 256 };
+
 typedef struct structdb_running_sums structdb_running_sums;
 
 structdb_running_sums *structdb_running_sums_new(const structdb_checksum_plan *plan);

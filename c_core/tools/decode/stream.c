@@ -167,21 +167,30 @@ static bool is_worth_threads(const stream *self) {
          !structdb_source_input(self->source)->link.is_live;
 }
 
-static void print_all(stream *self) {
-  const structdb_printing_options *printing = &self->options->printing;
-  bool may_use_threads = structdb_parallel_width(printing) > 1;
+/* Returns true if it stops because several threads should print the rest. */
+static bool print_on_this_thread(stream *self) {
+  bool may_use_threads = structdb_parallel_width(&self->options->printing) > 1;
   while (!may_use_threads || !is_worth_threads(self)) {
     const structdb_frame *frame = NULL;
     structdb_error *damage = NULL;
     if (!find_next(self, &frame, &damage) || (frame && !print_frame(self, frame)))
-      return;
+      return false;
     if (damage)
       report_damage(self, structdb_error_message(damage));
     g_clear_pointer(&damage, structdb_error_free);
   }
-  self->cannot_write =
-      !structdb_parallel_print(printing, self->parser, only_record(self->options),
-                               (structdb_frame_supply){self, find_next, report_damage});
+  return true;
+}
+
+static void print_all(stream *self) {
+  const structdb_printing_options *printing = &self->options->printing;
+  flockfile(printing->out); /* once, which is much quicker than for each frame */
+  bool wants_threads = print_on_this_thread(self);
+  funlockfile(printing->out);
+  if (wants_threads)
+    self->cannot_write =
+        !structdb_parallel_print(printing, self->parser, only_record(self->options),
+                                 (structdb_frame_supply){self, find_next, report_damage});
 }
 
 static void conclude(stream *self) {
