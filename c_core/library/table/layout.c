@@ -6,8 +6,9 @@
 typedef struct designer {
   structdb_table *table;
   GArray *columns;
-  GArray *needs;       /* one for each column */
-  GHashTable *by_name; /* the index, plus one */
+  GArray *needs; /* one for each column */
+  GHashTable
+      *by_name; /* each title that is taken, to its column's index plus one once it has one */
 } designer;
 
 static size_t add_column(designer *self, const char *name, structdb_column_kind kind,
@@ -20,7 +21,7 @@ static size_t add_column(designer *self, const char *name, structdb_column_kind 
                                 structdb_arena_alloc(arena, place_count, sizeof(structdb_place))};
   g_array_append_val(self->columns, column);
   g_array_append_val(self->needs, needs);
-  g_hash_table_insert(self->by_name, (char *)column.name, GSIZE_TO_POINTER(self->columns->len));
+  g_hash_table_insert(self->by_name, g_strdup(name), GSIZE_TO_POINTER(self->columns->len));
   return self->columns->len - 1;
 }
 
@@ -35,13 +36,10 @@ static void add_value(const designer *self, size_t index, unsigned protocol,
   needs->may_be_absent |= !structdb_path_is_in_every_record(path) || node->has_none;
 }
 
-static void add_payload_value(designer *self, const structdb_path *path, bool has_lists) {
-  g_autoptr(GString) name = g_string_new(path->text);
-  while (g_hash_table_contains(self->by_name, name->str) ||
-         (has_lists && !strcmp(name->str, "frame")))
-    g_string_prepend(name, "payload.");
-  add_value(self, add_column(self, name->str, STRUCTDB_COLUMN_OF_PAYLOAD, (structdb_cell_needs){0}),
-            0, path);
+static void add_payload_value(designer *self, const structdb_path *path) {
+  const char *title = structdb_column_title(self->by_name, path->text);
+  add_value(self, add_column(self, title, STRUCTDB_COLUMN_OF_PAYLOAD, (structdb_cell_needs){0}), 0,
+            path);
 }
 
 /* Protocols that share a table share the columns that their headers have in common. */
@@ -90,9 +88,11 @@ static bool add_frame_columns(designer *self, GPtrArray *lists) {
     if (structdb_column_is_list(&all[i]) &&
         !structdb_lists_add(lists, &all[i], &self->table->arena))
       return false;
+  if (lists->len)
+    g_hash_table_add(self->by_name, g_strdup("frame")); /* for the last column */
   for (size_t i = 0; i < paths->len; i++)
     if (!structdb_column_is_list(&all[i]))
-      add_payload_value(self, &all[i], lists->len);
+      add_payload_value(self, &all[i]);
   if (lists->len)
     add_column(self, "frame", STRUCTDB_COLUMN_OF_FRAME, count_needs);
   return self->columns->len <= STRUCTDB_MAX_COLUMNS;
@@ -106,7 +106,7 @@ static void add_list_columns(designer *self, const structdb_list *list) {
     g_array_index(self->columns, structdb_column, index).depth = depth;
   }
   for (size_t i = 0; i < list->column_count; i++)
-    add_payload_value(self, &list->columns[i], false);
+    add_payload_value(self, &list->columns[i]);
 }
 
 typedef struct survey {
@@ -128,7 +128,7 @@ static void count_row(void *count, G_GNUC_UNUSED const structdb_row *row) {
 bool structdb_table_lay_out(structdb_table *table, GPtrArray *lists, GError **error) {
   g_autoptr(GArray) columns = g_array_new(FALSE, FALSE, sizeof(structdb_column));
   g_autoptr(GArray) needs = g_array_new(FALSE, FALSE, sizeof(structdb_cell_needs));
-  g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   designer self = {table, columns, needs, by_name};
   if (table->whole->keeps_times)
     add_column(&self, "time", STRUCTDB_COLUMN_OF_TIME, (structdb_cell_needs){.float_bits = 64});
