@@ -82,8 +82,8 @@ const structdb_unknown_id *structdb_parser_unknown_id_at(const structdb_parser *
   return index < ids->len ? &g_array_index(ids, structdb_unknown_id, index) : NULL;
 }
 
-const GPtrArray *structdb_parser_shown(const structdb_parser *parser) {
-  return parser->shown;
+const GPtrArray *structdb_parser_messages(const structdb_parser *parser) {
+  return parser->messages;
 }
 
 const structdb_type *structdb_parser_message_at(const structdb_parser *parser, size_t index,

@@ -4,7 +4,7 @@
 
 #include "library/protocol/plan.h"
 
-/* The plans of the protocols whose frames hold messages. */
-const GPtrArray *structdb_parser_shown(const structdb_parser *parser);
+/* The structdb_messages of all its protocols, and of those that they carry. */
+const GPtrArray *structdb_parser_messages(const structdb_parser *parser);
 
 #endif

@@ -53,20 +53,18 @@ static void list_messages(structdb_revision *self) {
   self->messages = json_array();
   self->plans = g_hash_table_new(g_str_hash, g_str_equal);
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  for (size_t i = 0; i < structdb_parser_shown(self->parser)->len; i++) {
-    const structdb_protocol_plan *protocol = structdb_parser_shown(self->parser)->pdata[i];
-    for (size_t m = 0; m < protocol->messages->len; m++) {
-      structdb_plan *plan = &protocol->room[m].decoder->plan;
-      const char *name = protocol->room[m].name;
-      if (!g_hash_table_add(seen, (structdb_type *)plan->type))
-        continue;
-      if (!g_hash_table_contains(self->plans, name))
-        g_hash_table_insert(self->plans, (char *)name, plan);
-      json_t *message = structdb_outline_json(&plan->root);
-      json_object_update_new(
-          message, json_pack("{ss ss*}", "name", name, "description", plan->type->description));
-      json_array_append_new(self->messages, message);
-    }
+  const GPtrArray *messages = structdb_parser_messages(self->parser);
+  for (size_t i = 0; i < messages->len; i++) {
+    const structdb_message *message = messages->pdata[i];
+    structdb_plan *plan = &message->decoder->plan;
+    if (!g_hash_table_add(seen, (structdb_type *)plan->type))
+      continue;
+    if (!g_hash_table_contains(self->plans, message->name))
+      g_hash_table_insert(self->plans, (char *)message->name, plan);
+    json_t *outline = structdb_outline_json(&plan->root);
+    json_object_update_new(outline, json_pack("{ss ss*}", "name", message->name, "description",
+                                              plan->type->description));
+    json_array_append_new(self->messages, outline);
   }
 }
 
